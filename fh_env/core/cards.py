@@ -1,0 +1,90 @@
+"""Cards as numbers: thirteen to a suit from two to ace, then the Joker.
+
+The tables are indexed by trumps first, since trumps decide where the Joker and the left bower belong.
+"""
+
+import numpy as np
+
+from fh_env.core.bits import highest, lowest
+from fh_env.core.jit import kernel
+
+SPADES, CLUBS, DIAMONDS, HEARTS, NO_TRUMPS = range(5)
+NO_SUIT = NO_TRUMPS  # The Joker's suit in no-trumps.
+SUITS, STRAINS, RANKS = 4, 5, 13
+TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(RANKS)
+
+JOKER = SUITS * RANKS
+CARDS = JOKER + 1
+ALL_CARDS = (1 << CARDS) - 1
+JOKER_BIT = 1 << JOKER
+JOKER_LEAD = CARDS  # `JOKER_LEAD + suit` is the action that leads the Joker as that suit.
+HAND_SIZE = 10
+
+
+def pack_from(black: int, red: int) -> int:
+    """The Joker, and each suit from the given rank up to the ace."""
+    floors = (black, black, red, red)
+    return JOKER_BIT | sum(1 << suit * RANKS + rank for suit in range(SUITS) for rank in range(floors[suit], RANKS))
+
+
+def suit_order(trumps: int, suit: int) -> list[int]:
+    """The cards that belong to `suit`, lowest first."""
+    printed = [suit * RANKS + rank for rank in range(RANKS)]
+    if trumps == NO_TRUMPS or suit not in (trumps, trumps ^ 1):
+        return printed
+    right_bower, left_bower = trumps * RANKS + JACK, (trumps ^ 1) * RANKS + JACK
+    plain = [card for card in printed if card not in (right_bower, left_bower)]
+    return [*plain, left_bower, right_bower, JOKER] if suit == trumps else plain
+
+
+SUIT_CARDS = np.zeros((STRAINS, SUITS + 1), np.int64)  # [trumps, suit]; empty for NO_SUIT
+SUIT_OF = np.full((STRAINS, CARDS), NO_SUIT, np.int64)  # [trumps, card]
+ABOVE = np.zeros((STRAINS, CARDS), np.int64)  # [trumps, card]: the higher cards of its suit
+BEATERS = np.zeros((STRAINS, CARDS), np.int64)  # [trumps, card]: the cards that take a trick from it
+
+
+def _fill_tables(trumps: int) -> None:
+    for suit in range(SUITS):
+        for card in reversed(suit_order(trumps, suit)):
+            SUIT_OF[trumps, card] = suit
+            ABOVE[trumps, card] = SUIT_CARDS[trumps, suit]
+            SUIT_CARDS[trumps, suit] |= 1 << card
+    for card in range(JOKER):
+        ruffs = 0 if SUIT_OF[trumps, card] == trumps else SUIT_CARDS[trumps, trumps]
+        BEATERS[trumps, card] = ABOVE[trumps, card] | ruffs | JOKER_BIT
+
+
+for _trumps in range(STRAINS):
+    _fill_tables(_trumps)
+
+
+@kernel
+def bowers(trumps: int) -> int:
+    return 0 if trumps == NO_TRUMPS else 1 << trumps * RANKS + JACK | 1 << (trumps ^ 1) * RANKS + JACK
+
+
+@kernel
+def top_card(cards: int, trumps: int) -> int:
+    """The highest of some cards of one suit, or -1 if there are none."""
+    if cards & JOKER_BIT or not cards & bowers(trumps):
+        return highest(cards)
+    return highest(cards & 1 << trumps * RANKS + JACK or cards & bowers(trumps))
+
+
+@kernel
+def bottom_card(cards: int, trumps: int) -> int:
+    """The lowest of one or more cards of one suit."""
+    plain = cards & ~bowers(trumps)
+    if plain & ~JOKER_BIT or plain == cards:
+        return lowest(plain)
+    return lowest(cards & 1 << (trumps ^ 1) * RANKS + JACK or cards)
+
+
+@kernel
+def masters(hand: int, out: int, trumps: int) -> int:
+    """The cards in `hand` that nothing in `out` outranks in their own suit."""
+    found = 0
+    for suit in range(SUITS):
+        rivals = out & SUIT_CARDS[trumps, suit]
+        found |= ABOVE[trumps, top_card(rivals, trumps)] if rivals else SUIT_CARDS[trumps, suit]
+    return hand & (found | JOKER_BIT)

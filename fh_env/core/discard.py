@@ -1,0 +1,18 @@
+"""The declarer's discard, one card at a time."""
+
+from fh_env.core.jit import kernel
+from fh_env.core.table import PLAY, Table
+
+
+@kernel
+def legal_discards(table: Table) -> int:
+    return table.hands[table.declarer]
+
+
+@kernel
+def discard(table: Table, card: int) -> None:
+    table.hands[table.declarer] ^= 1 << card
+    table.discards |= 1 << card
+    table.discard_count += 1
+    if table.discard_count == table.rules.kitty_size:
+        table.phase = PLAY

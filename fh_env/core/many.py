@@ -1,0 +1,95 @@
+"""Kernels over arrays of tables."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_env.core.deal import next_hand, start_match
+from fh_env.core.episode import CONTINUES, TERMINATED, TRUNCATED, Episode, pay, status
+from fh_env.core.jit import kernel
+from fh_env.core.knowledge import conceal
+from fh_env.core.observe import observe
+from fh_env.core.table import OVER, Rng, Tables
+from fh_env.core.turn import apply, is_legal, random_action
+
+Indices = NDArray[np.int64]
+
+
+@kernel
+def first_illegal(tables: Tables, actions: Indices) -> int:
+    """The first table whose action is illegal, or -1."""
+    for i in range(len(tables)):
+        if not is_legal(tables[i], actions[i]):
+            return i
+    return -1
+
+
+@kernel
+def random_actions(tables: Tables, rngs: Rng, actions: Indices) -> None:
+    for i in range(len(tables)):
+        actions[i] = random_action(tables[i], rngs[i : i + 1])
+
+
+@kernel
+def observe_all(tables: Tables, seats: Indices, observations: NDArray[np.int8], masks: NDArray[np.int8]) -> None:
+    for i in range(len(tables)):
+        observe(tables[i], seats[i], observations[i], masks[i])
+
+
+@kernel
+def step_all(
+    tables: Tables,
+    actions: Indices,
+    episode: Episode,
+    seats: Indices,
+    observations: NDArray[np.int8],
+    masks: NDArray[np.int8],
+    rewards: NDArray[np.float32],
+    terminated: NDArray[np.bool_],
+    truncated: NDArray[np.bool_],
+) -> None:
+    """Move at every table, deal again where a hand ends, and observe for whoever is next."""
+    for i in range(len(tables)):
+        table, outcome = tables[i], CONTINUES
+        apply(table, actions[i])
+        if table.phase == OVER:
+            pay(table, episode, rewards[i])
+            outcome = status(table, episode)
+            if outcome == CONTINUES:
+                next_hand(table)
+            else:
+                start_match(table)
+        else:
+            for seat in range(rewards.shape[1]):
+                rewards[i, seat] = 0
+        terminated[i], truncated[i] = outcome == TERMINATED, outcome == TRUNCATED
+        seats[i] = table.to_act
+        observe(table, table.to_act, observations[i], masks[i])
+
+
+@kernel
+def waiting_on(tables: Tables, seats: Indices) -> Indices:
+    """The tables where the turn is with one of `seats`, a set of seats for each table."""
+    found, n = np.empty(len(tables), np.int64), 0
+    for i in range(len(tables)):
+        found[n] = i
+        n += tables[i].phase != OVER and seats[i] >> tables[i].to_act & 1
+    return found[:n]
+
+
+@kernel
+def conceal_at(tables: Tables, where: Indices, views: Tables) -> None:
+    """The view of the seat to act, at each chosen table."""
+    for n in range(len(where)):
+        table = tables[where[n]]
+        conceal(table, table.to_act, views[n])
+
+
+@kernel
+def apply_at(tables: Tables, where: Indices, actions: Indices) -> int:
+    """Move at each chosen table and return -1; or change nothing and return where in `actions` one is illegal."""
+    for n in range(len(where)):
+        if not is_legal(tables[where[n]], actions[n]):
+            return n
+    for n in range(len(where)):
+        apply(tables[where[n]], actions[n])
+    return -1

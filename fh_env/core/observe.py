@@ -1,0 +1,162 @@
+"""Writing a seat's observation. `layout` says what goes where."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_env.core import layout
+from fh_env.core.bids import BIDS, TOP_VALUE, TRICK_POINTS, VALUE
+from fh_env.core.bits import WORD, blank_words, count, spread
+from fh_env.core.cards import BEATERS, HAND_SIZE, SUIT_CARDS, SUITS, masters
+from fh_env.core.jit import kernel
+from fh_env.core.knowledge import exposed_cards, took_kitty, unseen_cards
+from fh_env.core.scoring import tricks_needed
+from fh_env.core.table import (
+    AUCTION,
+    MAX_SEATS,
+    MAX_SIDES,
+    NOBODY,
+    TRICK_DIGITS,
+    Table,
+    is_misere,
+    side_of,
+)
+from fh_env.core.turn import write_mask
+
+Packed: TypeAlias = Any  # The observation at a bit an element, which is far cheaper to fill in.
+
+_WORDS = layout.OBSERVATION_SIZE // WORD
+assert _WORDS * WORD == layout.OBSERVATION_SIZE
+
+# [tens of points]: the bids worth that much or more
+_BIDS_WORTH = np.array(
+    [
+        sum(1 << bid for bid in range(BIDS) if VALUE[bid] >= points)
+        for points in range(0, TOP_VALUE + 2 * TRICK_POINTS, TRICK_POINTS)
+    ]
+)
+
+
+@kernel
+def observe(table: Table, seat: int, observation: NDArray[np.int8], mask: NDArray[np.int8]) -> None:
+    write_observation(table, seat, observation)
+    write_mask(table, seat, mask)
+
+
+@kernel
+def write_observation(table: Table, seat: int, observation: NDArray[np.int8]) -> None:
+    """Overwrite all of `observation`. `table` may be the full game or the seat's view: the result is the same."""
+    packed = blank_words(_WORDS)
+    _write_cards(table, seat, packed)
+    _write_seats(table, seat, packed)
+    _write_contract(table, seat, packed)
+    _write_trick(table, seat, packed)
+    _write_sides(table, seat, packed)
+    for word in range(_WORDS):
+        spread(observation, word * WORD, packed[word])
+
+
+@kernel
+def _put(out: Packed, field: layout.Field, row: int, bits: int) -> None:
+    word, shift = divmod(field.start + row * field.width, WORD)
+    bits &= _unary(field.width)
+    out[word] |= bits << shift
+    if shift + field.width > WORD:
+        out[word + 1] |= bits >> WORD - shift
+
+
+@kernel
+def _unary(n: int) -> int:
+    return (1 << max(n, 0)) - 1
+
+
+@kernel
+def _relative(table: Table, seat: int, other: int) -> int:
+    """`other` as a set of one seat, counted from `seat`."""
+    if other == NOBODY:
+        return 0
+    return 1 << (other - seat if other >= seat else other - seat + table.rules.seats)
+
+
+@kernel
+def _write_cards(table: Table, seat: int, out: Packed) -> None:
+    hand, unseen, exposed = table.hands[seat], unseen_cards(table, seat), exposed_cards(table)
+    declaring = took_kitty(table, seat)
+    _put(out, layout.HAND, 0, hand)
+    _put(out, layout.UNSEEN, 0, unseen)
+    _put(out, layout.EXPOSED, 0, exposed)
+    _put(out, layout.KITTY, 0, table.kitty if declaring else 0)
+    _put(out, layout.DISCARDS, 0, table.discards if declaring else 0)
+    _put(out, layout.LEADS, 0, table.leads)
+    _put(out, layout.MASTERS, 0, masters(hand, unseen | exposed & ~hand, table.trumps))
+    for digit in range(TRICK_DIGITS):
+        _put(out, layout.TRICK_NUMBER, digit, table.trick_digits[digit])
+    for suit in range(SUITS):
+        cards = SUIT_CARDS[table.trumps, suit]
+        _put(out, layout.LENGTHS, suit, _unary(count(hand & cards)))
+        _put(out, layout.UNSEEN_LENGTHS, suit, _unary(count(unseen & cards)))
+
+
+@kernel
+def _write_seats(table: Table, seat: int, out: Packed) -> None:
+    seats, passed = table.rules.seats, 0
+    for row in range(MAX_SEATS):
+        # A seat that the preset lacks has empty fields in the table too.
+        other = row if row >= seats else seat + row - seats * (seat + row >= seats)
+        _put(out, layout.PLAYED, row, table.played[other])
+        _put(out, layout.BIDS_MADE, row, table.bids[other])
+        _put(out, layout.VOIDS, row, table.voids[other])
+        passed |= (table.passed >> other & 1) << row
+    _put(out, layout.PASSED, 0, passed)
+    _put(out, layout.DEALER, 0, _relative(table, seat, table.dealer))
+    _put(out, layout.TO_ACT, 0, _relative(table, seat, table.to_act))
+
+
+@kernel
+def _write_contract(table: Table, seat: int, out: Packed) -> None:
+    bid = table.declarer != NOBODY
+    settled = bid and table.phase != AUCTION
+    to_make = to_set = 0
+    if settled and not is_misere(table):
+        to_make = tricks_needed(table) - table.tricks[side_of(table, table.declarer)]
+        to_set = HAND_SIZE - table.tricks_played - to_make + 1
+    _put(out, layout.PHASE, 0, 1 << table.phase)
+    _put(out, layout.CONTRACT, 0, 1 << table.contract if bid else 0)
+    _put(out, layout.DECLARER, 0, _relative(table, seat, table.declarer))
+    _put(out, layout.SITTING_OUT, 0, _relative(table, seat, table.sitting_out))
+    _put(out, layout.TRUMPS, 0, 1 << table.trumps if settled else 0)
+    _put(out, layout.DISCARD_COUNT, 0, _unary(table.discard_count))
+    _put(out, layout.TO_MAKE, 0, _unary(to_make))
+    _put(out, layout.TO_SET, 0, _unary(to_set))
+
+
+@kernel
+def _write_trick(table: Table, seat: int, out: Packed) -> None:
+    beaters = BEATERS[table.trumps, table.winning_card] if table.trick else 0
+    _put(out, layout.TRICK, 0, table.trick)
+    _put(out, layout.WINNING_CARD, 0, table.trick & 1 << table.winning_card)
+    _put(out, layout.BEATING, 0, table.hands[seat] & beaters)
+    _put(out, layout.TRICK_SIZE, 0, _unary(count(table.trick)))
+    _put(out, layout.WINNING_SEAT, 0, _relative(table, seat, table.winning_seat))
+    _put(out, layout.TRICKS_PLAYED, 0, _unary(table.tricks_played))
+    _put(out, layout.SUITS_LED, 0, table.suits_led)
+    # NO_SUIT is one past the end of these fields, so it leaves them empty.
+    _put(out, layout.LED, 0, 1 << table.led)
+    _put(out, layout.JOKER_SUIT, 0, 1 << table.joker_suit)
+
+
+@kernel
+def _write_sides(table: Table, seat: int, out: Packed) -> None:
+    sides, target, ours = table.rules.sides, table.rules.target, side_of(table, seat)
+    for row in range(MAX_SIDES):
+        tricks = standing = winning_bids = score = 0
+        if row < sides:
+            side = ours + row - sides * (ours + row >= sides)
+            tricks, score = table.tricks[side], table.scores[side]
+            standing = min(int((score + target) * 10 / target), layout.STANDING.width)
+            winning_bids = _BIDS_WORTH[min(max(target - score, 0) // TRICK_POINTS, len(_BIDS_WORTH) - 1)]
+        _put(out, layout.TRICKS, row, _unary(tricks))
+        _put(out, layout.STANDING, row, _unary(standing))
+        _put(out, layout.WINNING_BIDS, row, winning_bids)
+        _put(out, layout.SCORES, row, score // TRICK_POINTS)

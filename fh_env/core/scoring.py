@@ -1,0 +1,56 @@
+"""Scoring a hand, and deciding the match."""
+
+from fh_env.core.bids import LEVEL, SLAM_POINTS, TRICK_POINTS, VALUE
+from fh_env.core.cards import HAND_SIZE
+from fh_env.core.jit import kernel
+from fh_env.core.table import NOBODY, OVER, Table, is_misere, side_of
+
+
+@kernel
+def tricks_needed(table: Table) -> int:
+    """How many tricks the declarer's side must take in all. Not for misère."""
+    return LEVEL[table.contract] - table.rules.discard_credit
+
+
+@kernel
+def score_hand(table: Table) -> None:
+    bidders = side_of(table, table.declarer)
+    taken = table.tricks[bidders]
+    table.made = taken == 0 if is_misere(table) else taken >= tricks_needed(table)
+    for side in range(table.rules.sides):
+        table.points[side] = _bidders_points(table, taken) if side == bidders else _defenders_points(table, side)
+        table.scores[side] += table.points[side]
+    table.winner = _winner(table, bidders)
+    table.phase, table.to_act = OVER, NOBODY
+
+
+@kernel
+def _bidders_points(table: Table, taken: int) -> int:
+    value: int = VALUE[table.contract]
+    if not table.made:
+        return -value
+    return max(value, SLAM_POINTS) if table.rules.slam and taken == HAND_SIZE else value
+
+
+@kernel
+def _defenders_points(table: Table, side: int) -> int:
+    rules = table.rules
+    if is_misere(table) and not rules.misere_defenders_score:
+        return 0
+    points: int = TRICK_POINTS * table.tricks[side]
+    return min(points, rules.target - TRICK_POINTS - table.scores[side]) if rules.stop else points
+
+
+@kernel
+def _winner(table: Table, bidders: int) -> int:
+    rules, scores = table.rules, table.scores
+    if table.made and scores[bidders] >= rules.target:
+        return bidders
+    best: int = (bidders + 1) % rules.sides
+    for step in range(2, rules.sides):
+        side = (bidders + step) % rules.sides
+        if scores[side] > scores[best]:
+            best = side
+    if scores[bidders] <= -rules.target or (scores[best] >= rules.target and not rules.must_bid_to_win):
+        return best
+    return NOBODY
