@@ -1,0 +1,1 @@
+"""Measuring agents: the duplicate arena, leagues, puzzles and the speed benchmark."""

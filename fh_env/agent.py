@@ -1,0 +1,121 @@
+"""What an agent is, and how one takes its turns at many tables."""
+
+import abc
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_env.core.many import Indices, apply_at, conceal_at, waiting_on
+from fh_env.core.table import TABLE, Tables
+from fh_env.errors import AgentError, FhError, IllegalMoveError, MalformedMoveError
+from fh_env.game import Game
+from fh_env.notation import ACTIONS, action_index
+from fh_env.position import copy_table
+from fh_env.refusals import why_illegal
+from fh_env.rules import Rules
+from fh_env.view import View, Views
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """One object serves any seat, hand after hand.
+
+    An agent may also offer `act_batch(views: Views)`, returning an action for each view. The arena, the
+    vector env and the trainer then call that instead.
+    """
+
+    def act(self, view: View) -> int:
+        """An index into `ACTIONS`, legal for the seat whose view this is."""
+
+
+class CompiledAgent(abc.ABC):
+    """An agent that is a kernel, and so can take a run of turns without coming back to Python."""
+
+    @abc.abstractmethod
+    def act(self, view: View) -> int: ...
+
+    @abc.abstractmethod
+    def act_batch(self, views: Views) -> NDArray[np.int64]: ...
+
+    @abc.abstractmethod
+    def take_turns(self, tables: Tables, seats: Indices) -> int:
+        """As the function `take_turns`. Every decision must be made from a concealed copy of the table."""
+
+
+class AgentFault(FhError):
+    """An agent raised, or chose an illegal move. `game` stands just before that decision."""
+
+    def __init__(self, reason: str, game: Game, index: int) -> None:
+        super().__init__(reason, game, index)
+        self.reason, self.game, self.index = reason, game, index
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def take_turns(agent: Agent, rules: Rules, tables: Tables, seats: Indices) -> int:
+    """Let `agent` move at each table until the hand is over or the turn passes to someone else.
+
+    `seats[i]` is the set of its seats at table `i`, a bit for each. Returns the number of moves made.
+    """
+    if isinstance(agent, CompiledAgent):
+        return agent.take_turns(tables, seats)
+    moves = 0
+    while len(where := waiting_on(tables, seats)):
+        move_at(agent, rules, tables, where)
+        moves += len(where)
+    return moves
+
+
+def move_at(agent: Agent, rules: Rules, tables: Tables, where: Indices) -> None:
+    """Let `agent` make one move at each chosen table. On an `AgentFault`, no table has changed."""
+
+    def fault(n: int, reason: str) -> AgentFault:
+        return AgentFault(reason, Game.from_table(rules, copy_table(tables[where[n]])), int(where[n]))
+
+    views = Views(rules, np.empty(len(where), TABLE))
+    conceal_at(tables, where, views.tables)
+    actions = _ask(agent, views, fault)
+    if (n := apply_at(tables, where, actions)) >= 0:
+        try:
+            reason = why_illegal(views[n], action_index(actions[n]))
+        except MalformedMoveError as error:
+            raise fault(n, f"made no move: {error}") from error
+        raise fault(n, f"chose {ACTIONS[actions[n]]}, but {reason}") from IllegalMoveError(reason)
+
+
+def _ask(agent: Any, views: Views, fault: Callable[[int, str], AgentFault]) -> Indices:
+    def guarded(n: int, ask: Callable[[], Any]) -> Any:
+        try:
+            return ask()
+        except AgentError:
+            raise
+        except Exception as error:
+            raise fault(n, f"raised {type(error).__name__}: {error}") from error
+
+    if not hasattr(agent, "act_batch"):
+        return np.array([guarded(n, lambda: action_index(agent.act(view))) for n, view in enumerate(views)])  # noqa: B023
+    try:
+        return guarded(0, lambda: _batch_actions(agent, views))
+    except AgentFault:
+        for n in range(len(views)):  # Blame the view that fails alone, if one does.
+            guarded(n, lambda: _batch_actions(agent, Views(views.rules, views.tables[n : n + 1])))  # noqa: B023
+        raise
+
+
+def _batch_actions(agent: Any, views: Views) -> Indices:
+    actions = np.asarray(agent.act_batch(views))
+    if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
+        raise TypeError(f"act_batch must return {len(views)} whole numbers, not {actions.dtype}{list(actions.shape)}")
+    return actions.astype(np.int64)
+
+
+def resolve(agent: Agent | str, seed: int | None = None) -> Agent:
+    """An agent as it is, or by name. Names belong to `fh_agents`, which this package reaches by entry point."""
+    if isinstance(agent, Agent):
+        return agent
+    loaded: Agent = entry_points(group="fh_env.loader")["agents"].load()(agent, seed=seed)
+    return loaded

@@ -1,0 +1,67 @@
+"""The `fh` command. Each subcommand is a typed function, found through the `fh_env.commands` entry points."""
+
+import io
+import os
+import sys
+from importlib.metadata import entry_points
+from typing import Annotated, Any
+
+import typer
+
+from fh_env import __version__
+from fh_env.errors import FhError, RulesError
+from fh_env.rules import PRESETS, Rules
+
+RulesOption = Annotated[str, typer.Option("--rules", help=f"The preset: {', '.join(PRESETS)}.")]
+HouseOptions = Annotated[
+    list[str] | None,
+    typer.Option("--house", metavar="NAME=VALUE", help="A house option, such as slam=off or target=300. Repeatable."),
+]
+
+_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+
+
+def parse_rules(preset: str, house: list[str] | None = None) -> Rules:
+    """The rules that `--rules` and `--house` ask for."""
+    options: dict[str, Any] = {}
+    for option in house or ():
+        name, equals, value = (part.strip() for part in option.lower().partition("="))
+        if not equals:
+            raise RulesError(f"write a house option as NAME=VALUE, such as slam=off, not {option!r}")
+        is_number = value.isdecimal() and len(value) < 10
+        options[name.replace("-", "_")] = int(value) if is_number else _SWITCHES.get(value, value)
+    return Rules.of(preset, **options)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fh-env {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Five Hundred: train an agent, measure it against scripted bots, and play against it."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    commands = {command.name: command for command in entry_points(group="fh_env.commands")}
+    # Import only the command that was asked for, unless all must be listed.
+    for name in [name for name in arguments[:1] if name in commands] or commands:
+        app.command(name)(commands[name].load())
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show suit symbols.
+    try:
+        _app(arguments)(arguments, prog_name="fh")
+    except FhError as error:
+        sys.exit(f"fh: {error}")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"fh: {where}{error.strerror or error}")

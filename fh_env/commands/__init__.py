@@ -1,0 +1,1 @@
+"""Subcommands of `fh`, one to a module."""

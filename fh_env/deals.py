@@ -1,0 +1,100 @@
+"""Setting tables: shuffled from a seed, or from a deal that the user wrote."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
+
+import numpy as np
+
+from fh_env.core.bids import TRICK_POINTS
+from fh_env.core.cards import HAND_SIZE
+from fh_env.core.deal import begin_hand, start_matches
+from fh_env.core.table import TABLE, Rng, Table, Tables
+from fh_env.errors import DealError
+from fh_env.notation import CARD_NAMES, card_names
+from fh_env.rules import MAX_TARGET, Rules
+
+
+class Deal(TypedDict):
+    """A hand before its first call."""
+
+    hands: list[list[str]]
+    kitty: list[str]
+    dealer: int
+    scores: list[int]
+
+
+def new_tables(rules: Rules, rngs: Rng) -> Tables:
+    """A table for each random state, at the first call of a match."""
+    tables = np.zeros(len(rngs), TABLE)
+    tables["rules"] = rules.record
+    tables["rng"][:, 0] = rngs
+    start_matches(tables)
+    return tables
+
+
+def read_deal(table: Table, rules: Rules) -> Deal:
+    return {
+        "hands": [list(card_names(hand)) for hand in table["dealt"][: rules.seats]],
+        "kitty": list(card_names(table["kitty"])),
+        "dealer": int(table["dealer"]),
+        "scores": (table["scores"] - table["points"])[: rules.sides].tolist(),
+    }
+
+
+def lay_deal(table: Table, rules: Rules, deal: Mapping[str, Any]) -> None:
+    """Replace the hand on `table`. `scores` may be left out. A faulty deal changes nothing."""
+    if not isinstance(deal, Mapping):
+        raise DealError(f"a deal is a mapping of hands, kitty, dealer and scores, not a {type(deal).__name__}")
+    for key in deal.keys() - Deal.__annotations__.keys():
+        raise DealError(f"a deal has hands, kitty, dealer and scores, but no {key!r:.40}")
+    for key in sorted({"hands", "kitty", "dealer"} - deal.keys()):
+        raise DealError(f"the deal lacks its {key}")
+
+    hands: list[int] = []
+    for seat, hand in enumerate(_sized(deal["hands"], rules.seats, "hands")):
+        hands.append(_pile(_sized(hand, HAND_SIZE, f"cards in hand {seat}"), rules, sum(hands)))
+    kitty = _pile(_sized(deal["kitty"], rules.kitty_size, "cards in the kitty"), rules, sum(hands))
+    dealer = deal["dealer"]
+    if not _is_whole(dealer) or not 0 <= dealer < rules.seats:
+        raise DealError(f"the dealer must be a seat from 0 to {rules.seats - 1}, not {dealer!r:.40}")
+    scores = [_score(score, rules) for score in _sized(deal.get("scores", [0] * rules.sides), rules.sides, "scores")]
+
+    table["dealt"][: rules.seats], table["kitty"] = hands, kitty
+    table["dealer"], table["scores"][: rules.sides] = dealer, scores
+    begin_hand(table)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+def _sized(items: Any, size: int, what: str) -> list[Any]:
+    if isinstance(items, str | bytes) or not isinstance(items, Sequence | np.ndarray):
+        raise DealError(f"the deal needs a list of {size} {what}, not {items!r:.40}")
+    if len(items) != size:
+        raise DealError(f"the deal needs {size} {what}, not {len(items)}")
+    return list(items)
+
+
+def _pile(names: list[Any], rules: Rules, elsewhere: int) -> int:
+    cards = 0
+    for name in names:
+        if not isinstance(name, str) or (name := name.strip().upper()) not in CARD_NAMES:
+            raise DealError(f"{name!r:.40} is not a card: names look like 'SA', 'HT' and 'JK'")
+        card = 1 << CARD_NAMES.index(name)
+        if not card & rules.cards:
+            raise DealError(f"{name} is not in the {rules.pack}-card pack")
+        if card & (cards | elsewhere):
+            raise DealError(f"{name} is dealt twice")
+        cards |= card
+    return cards
+
+
+def _score(score: Any, rules: Rules) -> int:
+    if not _is_whole(score) or score % TRICK_POINTS:
+        raise DealError(f"a score must be a multiple of 10, not {score!r:.40}")
+    # Without the stop, defenders may pass the target and still have to bid.
+    ceiling = 3 * MAX_TARGET if rules.must_bid_to_win and not rules.stop else rules.target
+    if not -rules.target < score < ceiling:
+        raise DealError(f"a score must lie between {-rules.target} and {ceiling}, which {score} does not")
+    return int(score)

@@ -1,0 +1,210 @@
+"""What everyone at the table knows, in the game's own words. `Game` and `View` both build on it."""
+
+import enum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_env.core.bids import ACTION_COUNT, NO_BID
+from fh_env.core.bits import members
+from fh_env.core.cards import BEATERS, JOKER, JOKER_LEAD, NO_SUIT, SUIT_OF
+from fh_env.core.knowledge import hand_size
+from fh_env.core.layout import OBSERVATION_SIZE
+from fh_env.core.observe import observe
+from fh_env.core.table import AUCTION, DISCARD, NOBODY, OVER, PLAY, TABLE, Table, copy_into
+from fh_env.core.turn import choices, first_choice
+from fh_env.notation import ACTIONS, BID_NAMES, SEAT_NAMES, SUIT_LETTERS, card_names, parse_move
+from fh_env.rules import Rules
+
+
+class Phase(enum.IntEnum):
+    AUCTION = AUCTION
+    DISCARD = DISCARD
+    PLAY = PLAY
+    OVER = OVER
+
+
+class Move(NamedTuple):
+    seat: int
+    name: str
+
+
+class Trick(NamedTuple):
+    plays: tuple[Move, ...]
+    led: str
+    """The suit to follow."""
+    winner: int
+    """The seat that took it, or is winning it so far."""
+
+
+def blank_table() -> Table:
+    return np.empty(1, TABLE)[0]
+
+
+def copy_table(table: Table) -> Table:
+    copy = blank_table()
+    copy_into(table, copy)
+    return copy
+
+
+def _seat(value: int) -> int | None:
+    return None if value == NOBODY else int(value)
+
+
+class Position:
+    """Seats are numbered clockwise from South. Cards and bids are names from `ACTIONS`."""
+
+    __slots__ = ("rules", "table")
+
+    rules: Rules
+    table: Table
+    """The record that the kernels work on."""
+
+    @property
+    def phase(self) -> Phase:
+        return Phase(self.table["phase"])
+
+    @property
+    def to_act(self) -> int | None:
+        """None once the hand is over."""
+        return _seat(self.table["to_act"])
+
+    @property
+    def dealer(self) -> int:
+        return int(self.table["dealer"])
+
+    @property
+    def hand_number(self) -> int:
+        """Counted from 1, thrown-in hands included."""
+        return int(self.table["hand_number"])
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """By side."""
+        return self._by_side("scores")
+
+    @property
+    def winner(self) -> int | None:
+        """The side that has won the match."""
+        return _seat(self.table["winner"])
+
+    @property
+    def calls(self) -> tuple[Move, ...]:
+        return self._moves(0, self.table["call_count"])
+
+    @property
+    def contract(self) -> str | None:
+        """During the auction, the standing bid."""
+        bid = self.table["contract"]
+        return None if bid == NO_BID else BID_NAMES[bid]
+
+    @property
+    def declarer(self) -> int | None:
+        """During the auction, who made the standing bid."""
+        return _seat(self.table["declarer"])
+
+    @property
+    def trumps(self) -> str | None:
+        """A suit's letter. None in no-trumps, in misère and during the auction."""
+        suit = self.table["trumps"]
+        return None if suit == NO_SUIT else SUIT_LETTERS[suit]
+
+    @property
+    def sitting_out(self) -> int | None:
+        """A misère declarer's partner."""
+        return _seat(self.table["sitting_out"])
+
+    @property
+    def plays(self) -> tuple[Move, ...]:
+        """Every card played in this hand, in order."""
+        return self._moves(self.table["call_count"] + self.table["discard_count"], self.table["move_count"])
+
+    @property
+    def tricks(self) -> tuple[Trick, ...]:
+        """The finished tricks."""
+        plays, size = self.plays, self._trick_size
+        return tuple(self._trick(plays[n * size : (n + 1) * size]) for n in range(self.table["tricks_played"]))
+
+    @property
+    def trick(self) -> Trick | None:
+        """The trick in progress; None until it is led to."""
+        plays = self.plays[self.table["tricks_played"] * self._trick_size :]
+        return self._trick(plays) if plays else None
+
+    @property
+    def tricks_won(self) -> tuple[int, ...]:
+        """By side."""
+        return self._by_side("tricks")
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        return tuple(hand_size(self.table, seat) for seat in range(self.rules.seats))
+
+    @property
+    def voids(self) -> tuple[str, ...]:
+        """By seat, the letters of the suits it has shown out of."""
+        voids = self.table["voids"][: self.rules.seats]
+        return tuple("".join(SUIT_LETTERS[suit] for suit in members(suits)) for suits in voids)
+
+    @property
+    def made(self) -> bool | None:
+        """Whether the contract was made. None until the hand is over, and if it was thrown in."""
+        return bool(self.table["made"]) if self.phase is Phase.OVER and self.contract else None
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """By side, this hand's change of score. Zero until it is over."""
+        return self._by_side("points")
+
+    @property
+    def legal_actions(self) -> list[int]:
+        """Indices into `ACTIONS`. Empty in the view of a seat that is not to act."""
+        if self.table["viewer"] not in (NOBODY, self.table["to_act"]):
+            return []
+        first = first_choice(self.table)
+        return [first + choice for choice in members(choices(self.table))]
+
+    @property
+    def legal_moves(self) -> list[str]:
+        return [ACTIONS[action] for action in self.legal_actions]
+
+    def parse(self, text: str) -> int:
+        """The action that a person means here by '10h', '♥10', 'joker', '7 no trumps' or 'p'. It may be illegal."""
+        return parse_move(text, bidding=self.phase is Phase.AUCTION)
+
+    def _observe(self, seat: int) -> dict[str, NDArray[np.int8]]:
+        observation, mask = np.empty(OBSERVATION_SIZE, np.int8), np.empty(ACTION_COUNT, np.int8)
+        observe(self.table, seat, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
+    def _names(self, cards: int) -> tuple[str, ...]:
+        return card_names(cards, self.table["trumps"])
+
+    def _by_side(self, field: str) -> tuple[int, ...]:
+        return tuple(self.table[field][: self.rules.sides].tolist())
+
+    def _moves(self, start: int, stop: int) -> tuple[Move, ...]:
+        seats, actions = self.table["movers"][start:stop].tolist(), self.table["moves"][start:stop].tolist()
+        return tuple(Move(seat, ACTIONS[action]) for seat, action in zip(seats, actions, strict=True))
+
+    @property
+    def _trick_size(self) -> int:
+        return self.rules.seats - (self.sitting_out is not None)
+
+    def _trick(self, plays: tuple[Move, ...]) -> Trick:
+        trumps, actions = self.table["trumps"], [ACTIONS.index(play.name) for play in plays]
+        led = actions[0] - JOKER_LEAD if actions[0] >= JOKER_LEAD else SUIT_OF[trumps, actions[0]]
+        best = 0
+        for n, card in enumerate(actions):
+            if BEATERS[trumps, min(actions[best], JOKER)] >> card & 1:
+                best = n
+        return Trick(plays, SUIT_LETTERS[led], plays[best].seat)
+
+    def _summary(self) -> str:
+        parts = [self.rules.preset, f"hand {self.hand_number}", self.phase.name.lower()]
+        if self.declarer is not None:
+            parts.append(f"{self.contract} by {SEAT_NAMES[self.declarer]}")
+        if self.to_act is not None:
+            parts.append(f"{SEAT_NAMES[self.to_act]} to act")
+        return ", ".join([*parts, f"scores {self.scores}"])

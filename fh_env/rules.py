@@ -1,0 +1,147 @@
+"""The rules of a table as data: three presets, and the house options that vary them."""
+
+import dataclasses
+import difflib
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from fh_env.core.bids import TRICK_POINTS
+from fh_env.core.cards import FIVE, FOUR, SEVEN, TWO, pack_from
+from fh_env.core.table import RULES
+from fh_env.errors import RulesError
+
+MAX_TARGET = 100_000
+
+_PACKS = {33: pack_from(SEVEN, SEVEN), 43: pack_from(FIVE, FOUR), 53: pack_from(TWO, TWO)}
+_TABLES = {(4, 43, 3): "australian", (3, 33, 3): "three_player", (4, 53, 3): "full_deck"}
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class Rules:
+    """The defaults are the `australian` preset. For another: `Rules.of("three_player", target=300)`."""
+
+    seats: int = 4
+    pack: int = 43
+    kitty_size: int = 3
+    final_pass: bool = True
+    """A pass is final. Otherwise two passes in a row end the auction."""
+    misere: bool = True
+    open_misere: bool = True
+    misere_by_value: bool = False
+    """Misère ranks between 8♠ and 8♣, and may be bid over 8♠."""
+    late_exposure: bool = False
+    """An open misère's hand is shown after the first trick."""
+    misere_defenders_score: bool = False
+    """Misère's defenders score 10 for each trick they took."""
+    joker_free: bool = False
+    """Without trumps, the Joker may be played at any turn and led as any suit."""
+    joker_leads_new_suit: bool = False
+    """Without trumps, the Joker may be led only as a suit not yet led, or else to the last trick."""
+    joker_forced_in_misere: bool = False
+    """In misère, a seat that is void in the suit led must play the Joker."""
+    slam: bool = True
+    """Taking all ten tricks scores at least 250."""
+    stop: bool = True
+    """Defenders' points stop 10 short of the target."""
+    must_bid_to_win: bool = True
+    """A side wins only on a hand in which it makes its bid."""
+    discard_credit: int = 0
+    """The discards count as this many tricks towards the contract."""
+    target: int = 500
+    """The winning score. Its negative loses."""
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            if type(value) is not field.type:
+                wanted = "true or false" if field.type is bool else "a whole number"
+                raise RulesError(f"{field.name} must be {wanted}, not {value!r:.40}")
+        if fault := self._contradiction():
+            raise RulesError(fault)
+
+    def _contradiction(self) -> str | None:
+        if (self.seats, self.pack, self.kitty_size) not in _TABLES:
+            return f"(seats, pack, kitty_size) must be one of {', '.join(map(str, _TABLES))}"
+        if not 0 < self.target <= MAX_TARGET or self.target % TRICK_POINTS:
+            return f"target must be a multiple of 10 from 10 to {MAX_TARGET:,}, not {self.target}"
+        if not 0 <= self.discard_credit <= self.kitty_size:
+            return f"discard_credit must be from 0 to {self.kitty_size}, not {self.discard_credit}"
+        if self.stop and not self.must_bid_to_win:
+            return "stop needs must_bid_to_win: it exists to keep defenders from winning on trick points"
+        if (self.misere or self.open_misere) and not self.final_pass:
+            return "misere and open_misere need final_pass: they are not played where two passes end the auction"
+        if self.misere_by_value and not self.misere:
+            return "misere_by_value needs misere"
+        if self.late_exposure and not self.open_misere:
+            return "late_exposure needs open_misere"
+        for option in ("misere_defenders_score", "joker_forced_in_misere"):
+            if getattr(self, option) and not (self.misere or self.open_misere):
+                return f"{option} needs misere or open_misere"
+        return None
+
+    @classmethod
+    def of(cls, rules: "RulesLike" = "australian", /, **options: Any) -> "Rules":
+        """Rules from a preset's name, other `Rules` or the result of `to_dict`, with any house options."""
+        if isinstance(rules, Mapping):
+            options = {str(key): value for key, value in rules.items()} | options
+            rules = options.pop("preset", "australian")
+        if not isinstance(rules, Rules):
+            if not isinstance(rules, str) or (name := rules.strip().lower().replace("-", "_")) not in PRESETS:
+                raise RulesError(f"there are no rules called {rules!r:.40}: choose from {', '.join(PRESETS)}")
+            rules = PRESETS[name]
+        known = [field.name for field in dataclasses.fields(cls)]
+        for option in options.keys() - known:
+            hint = "".join(f": did you mean {near}?" for near in difflib.get_close_matches(option[:40], known, 1))
+            raise RulesError(f"there is no house option called {option!r:.40}{hint}")
+        return dataclasses.replace(rules, **options) if options else rules
+
+    @property
+    def sides(self) -> int:
+        return 3 if self.seats == 3 else 2
+
+    def side_of(self, seat: int) -> int:
+        return seat % self.sides
+
+    @property
+    def cards(self) -> int:
+        """The pack as a bitboard."""
+        return _PACKS[self.pack]
+
+    @property
+    def preset(self) -> str:
+        """The preset with these seats and this pack."""
+        return _TABLES[self.seats, self.pack, self.kitty_size]
+
+    @property
+    def house_options(self) -> dict[str, Any]:
+        """Where these rules differ from their preset."""
+        usual = dataclasses.asdict(PRESETS[self.preset])
+        return {name: value for name, value in dataclasses.asdict(self).items() if value != usual[name]}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"preset": self.preset, **self.house_options}
+
+    @functools.cached_property
+    def record(self) -> np.void:
+        """These rules as the kernels read them."""
+        record: np.void = np.array([tuple(getattr(self, name) for name in RULES.names or ())], RULES)[0]
+        return record
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value}" for name, value in self.house_options.items())
+        return f"Rules.of({self.preset!r}{options})"
+
+
+RulesLike = Rules | str | Mapping[str, Any]
+
+_PLAIN = Rules(
+    final_pass=False, misere=False, open_misere=False, joker_free=True, slam=False, stop=False, must_bid_to_win=False
+)
+PRESETS = {
+    "australian": Rules(),
+    "three_player": dataclasses.replace(_PLAIN, seats=3, pack=33),
+    "full_deck": dataclasses.replace(_PLAIN, pack=53),
+}

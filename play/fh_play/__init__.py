@@ -1,0 +1,1 @@
+"""Playing against the agents, in a terminal or a browser."""
