@@ -1,0 +1,24 @@
+"""Keep every test away from the user's own files, and to one thread."""
+
+import os
+
+import pytest
+
+# Read by torch, NumPy and ONNX Runtime when they are first imported, here and in any child process.
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", ORT_DISABLE_TELEMETRY="1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_data_dir(tmp_path_factory):
+    """For module and session fixtures, which are set up before `data_dir`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FH_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path_factory, monkeypatch):
+    """An empty folder for this test's tiers and progress."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("FH_DATA_DIR", str(folder))
+    return folder
