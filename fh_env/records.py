@@ -1,0 +1,189 @@
+"""Hands and matches on disk, as JSON Lines: one hand to a line."""
+
+import codecs
+import dataclasses
+import io
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from fh_env.deals import Deal
+from fh_env.errors import FhError, IllegalMoveError, MalformedMoveError
+from fh_env.files import atomic_writer
+from fh_env.game import Game
+from fh_env.notation import ACTIONS, SEAT_NAMES, action_index
+from fh_env.rules import Rules
+
+VERSION = 1
+MAX_LINE = 65_536
+MAX_DEPTH = 8
+MAX_NAME = 1_000
+
+_REQUIRED = ("version", "rules", "deal", "moves")
+_OPTIONAL = ("match", "hand", "players")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+
+
+class RecordError(FhError, ValueError):
+    """A record that cannot be read, or whose moves could not have been made."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Record:
+    """One hand, finished or not. It holds no seed, so it gives away no later deal."""
+
+    rules: Rules
+    deal: Deal
+    moves: tuple[str, ...]
+    players: tuple[str, ...] | None = None
+    """A name for each seat."""
+    match: str | None = None
+    """A label that the hands of one match share."""
+    hand: int = 1
+    """The hand's number in its match."""
+
+    def __post_init__(self) -> None:
+        if self.players is not None and (len(self.players) != self.rules.seats or not all(map(_is_name, self.players))):
+            raise RecordError(f"players must be {self.rules.seats} names of up to {MAX_NAME:,} characters")
+        if self.match is not None and not _is_name(self.match):
+            raise RecordError(f"match must be text of up to {MAX_NAME:,} characters, not {self.match!r:.40}")
+        if type(self.hand) is not int or not 0 < self.hand < 2**31:
+            raise RecordError(f"hand must be a whole number from 1, not {self.hand!r:.40}")
+
+    @classmethod
+    def of(cls, game: Game, players: Sequence[str] | None = None, match: str | int | None = None) -> "Record":
+        """The hand on the table. In a match, the one that has just ended is `game.last_hand`."""
+        return cls(
+            game.rules,
+            game.deal,
+            tuple(move.name for move in game.moves),
+            None if players is None else tuple(players),
+            None if match is None else str(match),
+            game.hand_number,
+        )
+
+    def replay(self, stop: int | None = None) -> Game:
+        """The hand after its first `stop` moves, or all of them. A finished hand stays on the table."""
+        game = Game(self.rules, seed=0, deal=self.deal, episode="hand")
+        game.table["hand_number"] = self.hand
+        for number, move in enumerate(self.moves[:stop], 1):
+            try:
+                game.step(move)
+            except (IllegalMoveError, MalformedMoveError) as error:
+                mover = "" if game.to_act is None else f" by {SEAT_NAMES[game.to_act]}"
+                raise RecordError(f"move {number}, {move!r:.40}{mover}: {error}") from error
+        return game
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {
+            "version": VERSION,
+            "rules": self.rules.to_dict(),
+            "match": self.match,
+            "hand": self.hand,
+            "players": self.players and list(self.players),
+            "deal": self.deal,
+            "moves": list(self.moves),
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+    @classmethod
+    def from_dict(cls, fields: Any) -> "Record":
+        """Check a record by playing it through."""
+        if not isinstance(fields, dict):
+            raise RecordError(f"a record is a JSON object, not {fields!r:.40}")
+        if (version := fields.get("version", VERSION)) != VERSION or isinstance(version, bool):
+            raise RecordError(f"this fh-env reads records of version {VERSION}, not {version!r:.40}")
+        for name in sorted(fields.keys() - {*_REQUIRED, *_OPTIONAL}):
+            raise RecordError(f"a record has no {name!r:.40}: its fields are {', '.join(_REQUIRED + _OPTIONAL)}")
+        if missing := [name for name in _REQUIRED if fields.get(name) is None]:
+            raise RecordError(f"the record lacks its {', '.join(missing)}")
+        players = fields.get("players")
+        record = cls(
+            Rules.of(fields["rules"]),
+            fields["deal"],
+            _texts(fields["moves"], "moves"),
+            None if players is None else _texts(players, "players"),
+            fields.get("match"),
+            fields.get("hand", 1),
+        )
+        deal = record.replay().deal
+        return dataclasses.replace(record, deal=deal, moves=tuple(ACTIONS[action_index(m)] for m in record.moves))
+
+
+def dumps(records: Iterable[Record]) -> str:
+    return "".join(map(_line, records))
+
+
+def write(path: str | os.PathLike[str], records: Iterable[Record]) -> None:
+    """Take the records one at a time. `path` changes only once all are written."""
+    with atomic_writer(path) as file:
+        for record in records:
+            file.write(_line(record).encode())
+
+
+def read(path: str | os.PathLike[str]) -> Iterator[Record]:
+    """Yield the records one at a time. A bad one raises `RecordError`, which names the line and the cause."""
+    with Path(path).open("rb") as file:
+        wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        with io.TextIOWrapper(file, "utf-16" if wide else "utf-8", "replace" if wide else "surrogateescape") as text:
+            yield from _parse_lines(text, f"{os.fspath(path)}, ")
+
+
+def loads(text: str) -> Iterator[Record]:
+    return _parse_lines(io.StringIO(text, newline=None), "")
+
+
+def _line(record: Record) -> str:
+    return json.dumps(record.to_dict(), separators=(",", ":")) + "\n"
+
+
+def _parse_lines(text: io.TextIOBase, source: str) -> Iterator[Record]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+        try:
+            if len(line) > MAX_LINE:
+                raise RecordError(f"the line is longer than {MAX_LINE:,} characters")
+            if line := line.lstrip("\ufeff").strip():  # Joined files have a BOM at each seam.
+                yield Record.from_dict(_parse_json(line))
+        except FhError as error:
+            raise RecordError(f"{source}line {number}: {error}") from error
+
+
+def _parse_json(line: str) -> Any:
+    if re.search("[\udc80-\udcff]", line):
+        raise RecordError("this is not UTF-8 text")
+    brackets = re.findall(r"[\[\]{}]", _STRING.sub("", line))
+    if any(depth > MAX_DEPTH for depth in itertools.accumulate(1 if each in "[{" else -1 for each in brackets)):
+        raise RecordError(f"the JSON is nested more than {MAX_DEPTH} deep")
+    try:
+        return json.loads(line, object_pairs_hook=_object, parse_int=_whole_number)
+    except json.JSONDecodeError as error:
+        raise RecordError(f"not JSON with one record to a line: {error.msg} (column {error.colno})") from error
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = {}
+    for name, value in pairs:
+        if (name := name.strip().lower()) in fields:
+            raise RecordError(f"{name!r:.40} is given twice")
+        fields[name] = value
+    return fields
+
+
+def _whole_number(digits: str) -> int:
+    if len(digits) > 20:
+        raise RecordError(f"the number {digits[:20]}... is too large")
+    return int(digits)
+
+
+def _texts(items: Any, what: str) -> tuple[str, ...]:
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise RecordError(f"{what} must be a list of names, not {items!r:.40}")
+    return tuple(items)
+
+
+def _is_name(name: object) -> bool:
+    return isinstance(name, str) and len(name) <= MAX_NAME
