@@ -1,0 +1,76 @@
+"""A finished hand's score in words, for both tables. The kernels do the scoring; this only explains it."""
+
+from fh_env import Rules
+from fh_env.core.bids import LEVEL, TRICK_POINTS
+from fh_env.core.cards import HAND_SIZE
+from fh_env.notation import BID_NAMES, BID_VALUES, SEAT_NAMES, pretty
+from fh_env.position import Position
+
+SOUTH = 0
+
+
+def side_names(rules: Rules) -> tuple[str, ...]:
+    return SEAT_NAMES[:3] if rules.seats == 3 else ("North–South", "East–West")
+
+
+def tricks_needed(position: Position) -> int | None:
+    """How many tricks the declarer's side must take. None in misère, and before any bid."""
+    level = int(LEVEL[BID_NAMES.index(position.contract)]) if position.contract else 0
+    return level - position.rules.discard_credit if level else None
+
+
+def plural(n: int, noun: str) -> str:
+    return f"{n or 'no'} {noun}{'s' * (n != 1)}"
+
+
+def headline(hand: Position, names: tuple[str, ...] = SEAT_NAMES) -> str:
+    if hand.declarer is None or hand.contract is None:
+        return "Everyone passed: the hand is thrown in"
+    return f"{names[hand.declarer]} {'made' if hand.made else 'went down in'} {pretty(hand.contract)}"
+
+
+def reasons(hand: Position) -> list[str]:
+    """By side, why it scored what it did."""
+    if hand.declarer is None:
+        return ["Nobody scores, and the deal moves on."] * hand.rules.sides
+    bidders = hand.rules.side_of(hand.declarer)
+    return [_bidders(hand, side) if side == bidders else _defenders(hand, side) for side in range(hand.rules.sides)]
+
+
+def _bidders(hand: Position, side: int) -> str:
+    value, taken, needed = BID_VALUES[hand.contract or ""], hand.tricks_won[side], tricks_needed(hand)
+    if needed is None:
+        if hand.made:
+            return f"Lost every trick, which earns the bid's {value}."
+        return f"Took trick {len(hand.tricks)}, which ends the hand and costs the bid's {value}."
+    credit = hand.rules.discard_credit
+    count = f"Took {plural(taken, 'trick')}, needing {needed}" + f" (the discards count for {credit})" * (credit > 0)
+    if not hand.made:
+        return f"{count}. Falling short costs the bid's {value}."
+    if hand.points[side] > value:
+        return f"A slam! Taking all ten tricks lifts the bid's {value} to {hand.points[side]}."
+    if taken == HAND_SIZE and hand.rules.slam:
+        return f"A slam! The bid's {value} is already more than a slam's least, so it stands."
+    return f"{count}. The bid earns {value}{', and extra tricks earn nothing' * (taken > needed)}."
+
+
+def _defenders(hand: Position, side: int) -> str:
+    if tricks_needed(hand) is None and not hand.rules.misere_defenders_score:
+        return "Defenders score nothing against a misère."
+    taken = hand.tricks_won[side]
+    if not taken:
+        return "Took no tricks."
+    count = f"{plural(taken, 'trick')} at {TRICK_POINTS}{' each' * (taken > 1)}"
+    if hand.points[side] < taken * TRICK_POINTS:
+        return f"{count}, but defenders stop at {hand.scores[side]}: only a bid can win."
+    return f"{count}."
+
+
+def ending(hand: Position) -> str:
+    """Why this hand was the last of its match."""
+    if hand.winner is None:
+        return f"Nobody has won after {hand.hand_number} hands, so the match is drawn."
+    names, target = side_names(hand.rules), hand.rules.target
+    if (lowest := min(hand.scores)) <= -target:
+        return f"{names[hand.scores.index(lowest)]} went out the back door, at −{target} or below."
+    return f"{names[hand.winner]} reached {target}{' by making a bid' * hand.rules.must_bid_to_win}."
