@@ -1,1 +1,8 @@
 """Measuring agents: the duplicate arena, leagues, puzzles and the speed benchmark."""
+
+from fh_eval.arena import duplicate, duplicate_matches
+from fh_eval.errors import ArenaError, Fault, Interrupted
+from fh_eval.results import Result
+from fh_eval.stats import Estimate
+
+__all__ = ["ArenaError", "Estimate", "Fault", "Interrupted", "Result", "duplicate", "duplicate_matches"]

@@ -1,0 +1,54 @@
+"""`fh eval`: two teams over duplicate deals or matches."""
+
+import functools
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fh_env.cli import HouseOptions, RulesOption, parse_rules
+from fh_env.core.episode import DEFAULT_MAX_HANDS
+from fh_eval import Interrupted, duplicate, duplicate_matches
+from fh_eval.commands import shared
+from fh_eval.summary import summarise
+
+
+def evaluate(
+    a: Annotated[str, typer.Argument(help="A team: a name, a tier's path, module:attribute, or two such as a+b.")],
+    b: Annotated[str, typer.Argument(help="The team to measure it against.")],
+    deals: shared.DealsOption = None,
+    matches: shared.MatchesOption = None,
+    rules: RulesOption = "australian",
+    house: HouseOptions = None,
+    seed: shared.SeedOption = None,
+    deal_set: shared.DealSetOption = None,
+    max_hands: shared.MaxHandsOption = DEFAULT_MAX_HANDS,
+    workers: shared.WorkersOption = 1,
+    record: Annotated[Path | None, typer.Option(help="Keep every hand in this file, for `fh replay`.")] = None,
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Measure team A against team B, each deal played from both sides. Ctrl-C prints what is finished."""
+    count, table_rules = shared.how_many(deals, matches), parse_rules(rules, house)
+    play = (
+        functools.partial(duplicate, deals=count)
+        if matches is None
+        else functools.partial(duplicate_matches, pairs=count, max_hands=max_hands)
+    )
+    try:
+        with shared.playing(f"{a} against {b}", count) as progress:
+            result = play(
+                a, b, rules=table_rules, seed=seed, deal_set=deal_set, workers=workers, record=record, progress=progress
+            )
+    except Interrupted as interrupted:
+        if interrupted.result is None:
+            print("fh: stopped before any deal was finished", file=sys.stderr)
+            raise typer.Exit(shared.INTERRUPTED) from None
+        result = interrupted.result
+
+    if as_json:
+        shared.print_json(result.to_dict())
+    else:
+        shared.console().print(summarise(result))
+    if result.deals < count:
+        raise typer.Exit(shared.INTERRUPTED)

@@ -1,0 +1,68 @@
+"""Two teams under one set of rules, and who sits where.
+
+Each deal is played once for each side, with the first team as that side: twice with four seats, and three
+times, alone against two of the second team, with three.
+"""
+
+import dataclasses
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fh_env import Game, Rules
+from fh_env.core.table import Rng
+from fh_env.records import Record
+from fh_eval.deal_sets import Deals
+from fh_eval.errors import ArenaError
+from fh_eval.teams import Member, Team
+
+LARGEST_BLOCK = 1024
+
+
+class Block(NamedTuple):
+    """Consecutive deals that are played together, by agents made and seeded for them."""
+
+    first: int
+    states: Rng
+
+
+@dataclasses.dataclass(frozen=True)
+class Contest:
+    teams: tuple[Team, Team]
+    rules: Rules
+    deals: Deals
+    max_hands: int | None
+    """Where a match is cut off. None when the contest is over single hands."""
+
+    def __post_init__(self) -> None:
+        if self.rules.sides == self.rules.seats and len(self.teams[0].members) > 1:
+            raise ArenaError(
+                f"with three seats the first team is one agent, playing alone, so it cannot be {self.teams[0].name}"
+            )
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.teams[0].members + self.teams[1].members
+
+    @functools.cached_property
+    def seating(self) -> list[list[int]]:
+        """`seating[side][seat]` is an index into `members`, when the first team plays as `side`."""
+        ours, theirs = (len(team.members) for team in self.teams)
+        from_south = [0, 1, theirs] if self.rules.seats == 3 else [0, ours, ours - 1, ours + theirs - 1]
+        return [from_south[-side:] + from_south[:-side] for side in range(self.rules.sides)]
+
+    def record(self, game: Game, deal: int, side: int) -> Record:
+        """A hand of this contest. Its match is labelled by the deal, from 1, and a letter for the first team's side."""
+        players = [self.members[member].name for member in self.seating[side]]
+        return Record.of(game, players, f"{deal + 1}{'abc'[side]}")
+
+    def blocks(self, count: int) -> Iterator[Block]:
+        """The first `count` deals, cut in the same places whatever the workers and the clock do.
+
+        Blocks grow with the work done: a slow agent soon has something finished, and a network gets large batches.
+        """
+        states, first = self.deals.states(count), 0
+        while first < count:
+            size = min(max(first // 2, 1), LARGEST_BLOCK)
+            yield Block(first, states[first : first + size])
+            first += size

@@ -1,0 +1,55 @@
+"""Where the deals come from: a named set to publish results on, or a seed to tune on."""
+
+import dataclasses
+
+import numpy as np
+
+from fh_env.core.chance import streams
+from fh_env.core.table import Rng
+from fh_eval.errors import ArenaError
+
+# Published results name these, so different deals get a new name beside the old. Each entropy lies beyond
+# MAX_SEED, where no seed can reach it.
+DEAL_SETS = {"standard-v1": 500 << 64 | 1}
+DEFAULT_DEAL_SET = "standard-v1"
+MAX_SEED = 2**64 - 1
+
+
+@dataclasses.dataclass(frozen=True)
+class Deals:
+    """An endless sequence of deals. The nth is the same however many are played."""
+
+    deal_set: str | None
+    seed: int | None
+
+    @classmethod
+    def of(cls, deal_set: str | None = None, seed: int | None = None) -> "Deals":
+        if seed is None:
+            name = DEFAULT_DEAL_SET if deal_set is None else str(deal_set).strip().lower()
+            if name not in DEAL_SETS:
+                raise ArenaError(f"there is no deal set called {deal_set!r:.40}: choose from {', '.join(DEAL_SETS)}")
+            return cls(name, None)
+        if deal_set is not None:
+            raise ArenaError("give a deal set or a seed, not both: each fixes the deals")
+        return cls(None, whole_number("the seed", seed, 0, MAX_SEED))
+
+    def states(self, count: int) -> Rng:
+        """The random state that deals each of the first `count` hands, or matches."""
+        return streams(self._entropy, count)
+
+    def agent_seeds(self, first_deal: int, count: int) -> list[int]:
+        """Seeds for the agents that play from `first_deal` on, unrelated to the cards."""
+        return np.random.SeedSequence(self._entropy, spawn_key=(first_deal,)).generate_state(count).tolist()
+
+    @property
+    def _entropy(self) -> int | None:
+        return DEAL_SETS[self.deal_set] if self.deal_set else self.seed
+
+    def __str__(self) -> str:
+        return f"deal set {self.deal_set}" if self.deal_set else f"seed {self.seed}"
+
+
+def whole_number(what: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= int(value) <= most:
+        raise ArenaError(f"{what} must be a whole number from {least} to {most:,}, not {value!r:.40}")
+    return int(value)

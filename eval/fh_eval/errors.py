@@ -1,0 +1,40 @@
+"""How a contest can end other than with its result."""
+
+from typing import TYPE_CHECKING
+
+from fh_env import FhError
+from fh_env.notation import SEAT_NAMES
+from fh_env.records import Record, dumps
+
+if TYPE_CHECKING:
+    from fh_eval.results import Result
+
+
+class ArenaError(FhError, ValueError):
+    """A contest that cannot be held as asked."""
+
+
+class Fault(FhError):
+    """An agent raised, or chose an illegal move. `record.replay()` stands just before that decision."""
+
+    def __init__(self, agent: str, reason: str, record: Record, trace: str) -> None:
+        super().__init__(agent, reason, record, trace)
+        self.agent, self.reason, self.record = agent, reason, record
+        self.trace = trace
+        """The agent's own traceback, if it raised."""
+
+    def __str__(self) -> str:
+        seat = SEAT_NAMES[self.record.replay().to_act or 0]
+        return (
+            f"{self.agent}, as {seat}, {self.reason}\n"
+            f"This record stops just before that decision. Save it to a file for `fh replay`:\n"
+            f"{dumps([self.record]).rstrip()}"
+        )
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. `result` covers the deals that were finished, and is None if there were none."""
+
+    def __init__(self, result: "Result | None") -> None:
+        super().__init__()
+        self.result = result

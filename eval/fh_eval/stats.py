@@ -1,0 +1,89 @@
+"""Estimates with 95% intervals. Each takes one value for each independent unit: a deal, never a hand."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_Z = NormalDist().inv_cdf(0.975)
+_T_FOR_FEW = (math.inf, 12.7062, 4.3027, 3.1824, 2.7764)
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval. With nothing to go on, `mean` is NaN and the interval is endless."""
+
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, mean: float, error: float) -> "Estimate":
+        return cls(mean, mean - error, mean + error)
+
+    @property
+    def error(self) -> float:
+        """Half the interval's width."""
+        return (self.high - self.low) / 2
+
+    def excludes(self, value: float) -> bool:
+        return value < self.low or value > self.high
+
+    def to_dict(self) -> dict[str, float | None]:
+        """For JSON, which has no NaN or infinity."""
+        figures = {"mean": self.mean, "error": self.error, "low": self.low, "high": self.high}
+        return {name: figure if math.isfinite(figure) else None for name, figure in figures.items()}
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.1f} ± {self.error:.1f}"
+
+
+UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
+
+
+def student_t(freedom: int) -> float:
+    """The 97.5th percentile of Student's t, by Fisher's expansion: within 0.001, and no need of SciPy."""
+    if freedom < len(_T_FOR_FEW):
+        return _T_FOR_FEW[freedom]
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def mean_of(values: ArrayLike) -> Estimate:
+    return ratio_of(values, np.ones(np.shape(values)))
+
+
+def ratio_of(totals: ArrayLike, counts: ArrayLike) -> Estimate:
+    """`sum(totals) / sum(counts)`, where a unit may hold several hands that depend on each other, or none."""
+    totals, counts = np.asarray(totals, np.float64), np.asarray(counts, np.float64)
+    units = int(np.count_nonzero(counts))
+    if not units:
+        return UNKNOWN
+    ratio = float(totals.sum() / counts.sum())
+    if units == 1:
+        return Estimate.around(ratio, math.inf)
+    variance = np.square(totals - ratio * counts).sum() * units / (units - 1) / counts.sum() ** 2
+    return Estimate.around(ratio, student_t(units - 1) * math.sqrt(variance))
+
+
+def share_of(hits: ArrayLike, tries: ArrayLike) -> Estimate:
+    """As `ratio_of`, for a rate. It is Wilson's interval, which stays honest near 0 and 1.
+
+    The number of trials is that of independent ones which would vary as much as these units do.
+    """
+    ratio = ratio_of(hits, tries)
+    if ratio is UNKNOWN:
+        return ratio
+    share, trials = ratio.mean, float(np.count_nonzero(tries))
+    if 0 < ratio.error < math.inf and np.max(tries) > 1:
+        trials = share * (1 - share) * (_Z / ratio.error) ** 2
+    pull = _Z**2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    error = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, max(centre - error, 0.0), min(centre + error, 1.0))

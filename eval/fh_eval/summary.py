@@ -1,0 +1,91 @@
+"""A result as the terminal shows it."""
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from fh_env.core.bids import LOWEST_LEVEL
+from fh_env.core.cards import HAND_SIZE
+from fh_env.notation import STRAIN_NAMES, SUIT_SYMBOLS, pretty
+from fh_eval.results import Contracts, Result, TeamResult
+from fh_eval.wording import duration, percent, points, rules_name, units, verdict
+
+_LEVELS = range(LOWEST_LEVEL, HAND_SIZE + 1)
+
+
+def summarise(result: Result) -> RenderableType:
+    finding = Text(verdict(result), "bold" if result.significant else "bold yellow")
+    contracts = [_contracts(team) for team in result.teams if team.contracts]
+    return Group(*_heading(result), "", _headline(result), "", finding, "", _roles(result), *contracts, _timing(result))
+
+
+def grid(*headings: str, title: str | None = None) -> Table:
+    """A plain table with labels on the left and figures on the right. Long names fold and are never cut."""
+    columns = [Column(Text(heading), justify="right", overflow="fold") for heading in headings]
+    columns[0].justify = "left"
+    heading = Text(title, "bold") if title else None
+    return Table(*columns, title=heading, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+
+
+def _heading(result: Result) -> list[Text]:
+    contest = result.contest
+    first, second = (team.name for team in contest.teams)
+    alone = " alone" if contest.rules.sides == 3 else ""
+    extent = units(result.deals, contest.rules, result.in_matches)
+    lines = [
+        Text(f"{first}{alone} against {second}", "bold"),
+        Text(f"{extent} ({len(result.hands):,} hands), {contest.deals}, {rules_name(contest.rules)}"),
+    ]
+    if result.deals < result.requested:
+        lines.append(Text(f"Stopped early: these are the first {result.deals:,} of {result.requested:,}.", "yellow"))
+    return lines
+
+
+def _headline(result: Result) -> Table:
+    table, tally = Table.grid(padding=(0, 2)), result.tally
+    if result.win_rate:
+        even = f"; an equal player wins {result.par:.1%}" if result.contest.rules.sides == 3 else ""
+        table.add_row("Matches won", Text.assemble((percent(result.win_rate), "bold"), even))
+    table.add_row("Net points a hand", Text.assemble((points(result.margin), "bold"), " (95% interval)"))
+    table.add_row("Ahead, level, behind", ", ".join(f"{count:,} ({count / result.deals:.1%})" for count in tally))
+    table.add_row("Ahead when decided", percent(tally.share_ahead))
+    table.add_row("Hands thrown in", percent(result.thrown_in))
+    if result.truncated:
+        table.add_row("Matches cut off", f"{result.truncated:,} at {result.contest.max_hands} hands, counted as drawn")
+    return table
+
+
+def _roles(result: Result) -> RenderableType:
+    table = grid("", *(team.name for team in result.teams))
+    for label, success, roles in (
+        ("As declarer", "made", [team.declaring for team in result.teams]),
+        ("As defender", "set", [team.defending for team in result.teams]),
+    ):
+        table.add_row(f"{label}, hands", *(f"{role.hands:,}" for role in roles))
+        table.add_row(f"  contracts {success}", *(percent(role.success) for role in roles))
+        table.add_row("  net points a hand", *(points(role.net_points) for role in roles))
+    return Group(table, "")
+
+
+def _contracts(team: TeamResult) -> RenderableType:
+    def cell(*names: str) -> str:
+        counts = [team.contracts.get(name, Contracts(0, 0)) for name in names]
+        bid, made = map(sum, zip(*counts, strict=True))
+        return f"{made}/{bid}" if bid else "·"
+
+    table = grid("", *map(str, _LEVELS), "all")
+    for strain, symbol in zip(STRAIN_NAMES, [*SUIT_SYMBOLS, "NT"], strict=True):
+        names = [f"{level}{strain}" for level in _LEVELS]
+        table.add_row(symbol, *map(cell, names), cell(*names))
+    for name in ("MIS", "OMIS"):
+        if name in team.contracts:
+            table.add_row(pretty(name), *[""] * len(_LEVELS), cell(name))
+    return Group(Text(f"Contracts made/bid by {team.name}", "bold"), table, "")
+
+
+def _timing(result: Result) -> Text:
+    each = ", ".join(f"{timing.agent} {duration(timing.seconds_per_decision)}" for timing in result.timing)
+    pace = len(result.hands) / result.seconds
+    speed = f"{pace:,.0f}" if pace >= 10 else f"{pace:.2g}"
+    return Text(f"Time a decision: {each}\nIn all: {duration(result.seconds)}, {speed} hands a second")
