@@ -74,44 +74,52 @@ def pretty(move: int | str) -> str:
     return words.get(ACTIONS[action]) or ACTIONS[action].translate(str.maketrans(SUIT_LETTERS, SUIT_SYMBOLS))
 
 
-_SYMBOLS = str.maketrans("♠♣♦♥♤♧♢♡", "scdhscdh")
+_LONGEST_MOVE = 80
+_SYMBOLS = str.maketrans(dict(zip("♠♣♦♥♤♧♢♡🃏", [*"scdhscdh", "jk"], strict=True)))
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = {
-    r"no ?trumps?|notrumps?": "nt",
+    r"no\s+bid": "pass",
+    r"no\s*trumps?|nos?": "nt",
     "spades?": "s",
     "clubs?": "c",
     "diamonds?": "d",
     "hearts?": "h",
-    "joker": "jk",
+    r"(?:joker|jk)(?:\s+as)?": "jk",  # On its own, "as" is the ace of spades.
     "ace": "a",
     "king": "k",
     "queen": "q",
     "jack|knave": "j",
-    "of|as|the": "",
+    "of|the": "",
     **{word: str(n) for n, word in enumerate(_NUMBERS, 2)},
 }
 _CALLS = {
     **dict.fromkeys(["p", "pass"], PASS),
-    **dict.fromkeys(["m", "mis", "misere"], FIRST_BID + MISERE),
-    **dict.fromkeys(["om", "omis", "open", "openmis", "openmisere"], FIRST_BID + OPEN_MISERE),
+    **dict.fromkeys(["m", "mis", "misere", "nullo"], FIRST_BID + MISERE),
+    **dict.fromkeys(["om", "omis", "open", "openmis", "openmisere", "opennullo"], FIRST_BID + OPEN_MISERE),
 }
+_BID = re.compile(r"(?P<level>[0-9]+)(?P<strain>nt?|[scdh])")
+_BID_STRAIN_FIRST = re.compile(r"(?P<strain>nt?|[scdh])(?P<level>[0-9]+)")
 
 
 def parse_move(text: str, bidding: bool) -> int:
     """Read a move as people type it. `bidding` decides whether '10h' is a bid or a card."""
-    word = _normalise(text[:80])
+    text = text.strip()
+    word = _normalise(text) if len(text) <= _LONGEST_MOVE else ""
     if word in _CALLS:
         return _CALLS[word]
-    if word == "jk" or re.fullmatch("jk[scdh]", word):
+    if re.fullmatch("jk[scdh]?", word):
         return _INDEX["JK" + f":{word[2:].upper()}" * (len(word) > 2)]
-    if (bid := re.fullmatch("(10|[6-9])(nt?|[scdh])", word)) and (bidding or bid[2][0] == "n"):
-        return _INDEX[bid[1] + ("NT" if bid[2][0] == "n" else bid[2].upper())]
+    if (bid := _BID.fullmatch(word) or _BID_STRAIN_FIRST.fullmatch(word)) and (bidding or "n" in word):
+        name = bid["level"] + ("NT" if "n" in word else bid["strain"].upper())
+        if name not in BID_NAMES:
+            raise MalformedMoveError(f"{text[:40]!r} is not a call: bids run from 6 to 10 tricks")
+        return _INDEX[name]
     word = word.replace("10", "t").upper()
     for name in (word, word[::-1]):
         if _INDEX.get(name, CARDS) < JOKER:
             return _INDEX[name]
     examples = "'7 hearts', '6nt', 'misere' or 'pass'" if bidding else "'10h', 'qs' or 'joker'"
-    raise MalformedMoveError(f"{text.strip()[:40]!r} is not a {'call' if bidding else 'card'}: try {examples}")
+    raise MalformedMoveError(f"{text[:40]!r} is not a {'call' if bidding else 'card'}: try {examples}")
 
 
 def _normalise(text: str) -> str:
