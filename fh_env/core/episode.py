@@ -82,10 +82,9 @@ def pay_forfeit(table: Table, episode: Episode, rewards: NDArray[np.float32]) ->
 
 @kernel
 def _most_to_lose(table: Table, episode: Episode, side: int) -> float:
-    rules = table.rules
+    rules, worst_hand = table.rules, float(TOP_VALUE + _BEST_DEFENCE)
     if not episode.is_match:
-        return float(TOP_VALUE + _BEST_DEFENCE)
-    widest_gap = 2 * (rules.target + TOP_VALUE)
-    if rules.must_bid_to_win and not rules.stop:  # Defenders' points then have no ceiling.
-        widest_gap += _BEST_DEFENCE * episode.max_hands
-    return widest_gap + max(_lead(table.scores, side, rules.sides), 0.0)
+        return worst_hand
+    if rules.must_bid_to_win and not rules.stop:  # Scores then have no ceiling: only the hands left limit the loss.
+        return worst_hand * max(episode.max_hands - table.hand_number + 1, 1)
+    return 2 * (rules.target + TOP_VALUE) + max(_lead(table.scores, side, rules.sides), 0.0)
