@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from importlib.metadata import entry_points
 from typing import Annotated, Any
@@ -28,7 +29,7 @@ def parse_rules(preset: str, house: list[str] | None = None) -> Rules:
         name, equals, value = (part.strip() for part in option.lower().partition("="))
         if not equals:
             raise RulesError(f"write a house option as NAME=VALUE, such as slam=off, not {option!r}")
-        is_number = value.isdecimal() and len(value) < 10
+        is_number = re.fullmatch(r"-?\d{1,18}", value)
         options[name.replace("-", "_")] = int(value) if is_number else _SWITCHES.get(value, value)
     return Rules.of(preset, **options)
 

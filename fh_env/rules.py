@@ -56,6 +56,8 @@ class Rules:
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
+            if isinstance(value, np.integer | np.bool_):
+                object.__setattr__(self, field.name, value := value.item())
             if type(value) is not field.type:
                 wanted = "true or false" if field.type is bool else "a whole number"
                 raise RulesError(f"{field.name} must be {wanted}, not {value!r:.40}")
@@ -127,7 +129,9 @@ class Rules:
     @functools.cached_property
     def record(self) -> np.void:
         """These rules as the kernels read them."""
-        record: np.void = np.array([tuple(getattr(self, name) for name in RULES.names or ())], RULES)[0]
+        record: np.void = np.zeros(1, RULES)[0]  # Zeroed, or its padding would make equal tables differ as bytes.
+        for name in RULES.names or ():
+            record[name] = getattr(self, name)
         return record
 
     def __repr__(self) -> str:
