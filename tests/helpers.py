@@ -1,0 +1,97 @@
+"""Small positions, random games and every kind of table, for tests in any folder."""
+
+import random
+
+import pytest
+
+from fh_env import Game, IllegalMoveError, Phase, Rules
+from fh_env.notation import RANK_LETTERS, card_names
+
+SOUTH, WEST, NORTH, EAST = range(4)
+
+TABLES = {
+    "australian": Rules.of("australian"),
+    "three_player": Rules.of("three_player"),
+    "full_deck": Rules.of("full_deck"),
+    "strict_joker": Rules(joker_leads_new_suit=True, joker_forced_in_misere=True, late_exposure=True),
+    "free_joker": Rules(joker_free=True, joker_forced_in_misere=True, misere_by_value=True, discard_credit=3),
+    "no_stop": Rules(stop=False, slam=False, misere_defenders_score=True, open_misere=False, target=300),
+    "three_with_misere": Rules.of(
+        "three_player", final_pass=True, misere=True, open_misere=True, misere_defenders_score=True, joker_free=False
+    ),
+    "three_bid_to_win": Rules.of("three_player", must_bid_to_win=True, stop=True, discard_credit=2, target=100),
+    "full_deck_misere": Rules.of("full_deck", final_pass=True, open_misere=True, joker_leads_new_suit=True, slam=True),
+}
+"""The presets, then mixtures that between them use every house option."""
+
+
+def deal(rules="australian", *, south="", west="", north="", east="", scores=None):
+    """A deal in which South calls first and each seat holds the cards named, such as "JK DJ -H".
+
+    Hands are filled with the lowest cards left, but "-H" keeps out any other printed heart. Jacks and the
+    Joker are dealt last, so those that are not named end up in the kitty or with the last seat.
+    """
+    rules = Rules.of(rules)
+    wishes = [words.split() for words in (south, west, north, east)[: rules.seats]]
+    hands = [[word for word in words if word[0] != "-"] for words in wishes]
+    stock = [card for card in card_names(rules.cards) if not any(card in hand for hand in hands)]
+    stock.sort(key=lambda card: (card == "JK", card[1] == "J", RANK_LETTERS.index(card[1])))
+    for hand, words in sorted(zip(hands, wishes, strict=True), key=lambda pair: len(pair[0]) - len(pair[1])):
+        hand += [card for card in stock if f"-{card[0]}" not in words][: 10 - len(hand)]
+        stock = [card for card in stock if card not in hand]
+    return {"hands": hands, "kitty": stock[-3:], "dealer": rules.seats - 1, "scores": scores or [0] * rules.sides}
+
+
+def play(game, moves):
+    """Make the moves in a string such as "7H PASS", and return the game."""
+    for move in moves.split():
+        game.step(move)
+    return game
+
+
+def assert_refused(game, move, reason):
+    with pytest.raises(IllegalMoveError, match=reason):
+        game.step(move)
+
+
+def auction(calls="", rules="australian", episode="hand", **cards):
+    """The game after these calls, South's first."""
+    return play(Game(rules, seed=0, deal=deal(rules, **cards), episode=episode), calls)
+
+
+def discarding(bid, rules="australian", **cards):
+    """South has won the auction with `bid` and picked up the kitty."""
+    game = auction("6S 7S" if bid == "MIS" else "", rules, **cards)  # Misère needs a seven to overcall.
+    while game.to_act != SOUTH:
+        game.step("PASS")
+    game.step(bid)
+    while game.phase is Phase.AUCTION:
+        game.step("PASS")
+    return game
+
+
+def contract(bid, rules="australian", **cards):
+    """South has won the auction with `bid`, has put the kitty back, and is to lead."""
+    game = discarding(bid, rules, **cards)
+    return play(game, " ".join(game.kitty))
+
+
+def plausible_move(game, rng):
+    """A random legal move. Calls lean to passes, cheap bids and misères, so that hands of every kind are played."""
+    moves = game.legal_moves
+    if game.phase is not Phase.AUCTION:
+        return rng.choice(moves)
+    if rng.random() < 0.6:
+        return "PASS"
+    return rng.choice(moves[:10] + [bid for bid in moves if "MIS" in bid or bid in ("6NT", "7NT")] * 2)
+
+
+def positions(rules, hands, seed=0):
+    """Every position of some random hands, the finished ones included. The game is reused: copy what you keep."""
+    rng = random.Random(seed)
+    for _ in range(hands):
+        game = Game(rules, seed=rng.getrandbits(32), episode="hand")
+        yield game
+        while not game.is_over:
+            game.step(plausible_move(game, rng))
+            yield game
