@@ -2,72 +2,79 @@
 
 from typing import Any
 
-import numpy as np
-from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from fh_env.core.bids import ACTION_COUNT
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode, pay
-from fh_env.core.layout import OBSERVATION_SIZE
-from fh_env.game import Game
-from fh_env.rules import Rules, RulesLike
+from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.host import NEEDS_RESET, Players
+from fh_env.render import METADATA
+from fh_env.rules import RulesLike
+from fh_env.spaces import Observation
 
 
-class FiveHundredAEC(AECEnv[str, dict[str, Any], Any]):
-    metadata = {"name": "five_hundred_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+class FiveHundredAEC(Players, AECEnv[str, Observation, Any]):
+    """Every seat is an agent, from `player_0` (South) clockwise. `game` is the game in progress.
+
+    All seats end together: a misère declarer's partner stays among `agents` and is never selected.
+    """
+
+    metadata = {"name": "five_hundred_v0", "is_parallelizable": False, **METADATA}  # noqa: RUF012
 
     def __init__(
         self,
         rules: RulesLike = "australian",
         episode: str = "match",
+        *,
         reward: str | None = None,
         max_hands: int = DEFAULT_MAX_HANDS,
+        illegal: str = "raise",
+        render_mode: str | None = None,
+        render_seat: int | str = "acting",
     ) -> None:
-        self.rules, self.episode = Rules.of(rules), Episode.of(episode, reward, max_hands)
-        self.possible_agents = [f"player_{seat}" for seat in range(self.rules.seats)]
-        self._rng = np.random.default_rng()
-
-    def observation_space(self, agent: str) -> spaces.Dict:
-        return spaces.Dict(
-            observation=spaces.Box(0, 1, (OBSERVATION_SIZE,), np.int8),
-            action_mask=spaces.Box(0, 1, (ACTION_COUNT,), np.int8),
-        )
-
-    def action_space(self, agent: str) -> spaces.Space[Any]:
-        return spaces.Discrete(ACTION_COUNT)
+        super().__init__(rules, Episode.of(episode, reward, max_hands), illegal, render_mode, render_seat)
+        self._is_over, self._has_paid = True, False
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self.game = Game(self.rules, seed=seed, deal=(options or {}).get("deal"))
-        self.game.episode = self.episode
+        """`options["deal"]` sets the first hand. Other keys are ignored."""
+        self._deal(seed, options)
         self.agents = self.possible_agents[:]
-        self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self.agent_selection = self.agents[self.game.table["to_act"]]
+        self._report([0.0] * self.rules.seats)
+        self.agent_selection = self.agents[self._seat]
+        if self.render_mode == "human":
+            self.render()
 
-    def observe(self, agent: str) -> dict[str, Any]:
-        return self.game.observe(self.possible_agents.index(agent))
+    def observe(self, agent: str) -> Observation:
+        return self._observe(self._seats[agent])
 
     def step(self, action: Any) -> None:
-        game = self.game
-        if game.is_over:
+        if self._is_over:
+            if not self.agents:
+                raise ResetNeeded(NEEDS_RESET)
             self._was_dead_step(action)
             return
-        before = game.last_hand
-        game.step(action)
+
+        rewards = self._move(action)
         self._cumulative_rewards[self.agent_selection] = 0.0
-        paid = np.zeros(self.rules.seats, np.float32)
-        if game.last_hand is not None and game.last_hand is not before:
-            pay(game.last_hand.table, self.episode, paid)
-        self.rewards = dict(zip(self.agents, paid.tolist(), strict=True))
-        self._accumulate_rewards()
-        if game.is_over:
-            self.truncations = dict.fromkeys(self.agents, game.truncated)
-            self.terminations = dict.fromkeys(self.agents, not game.truncated)
-        else:
-            self.agent_selection = self.agents[game.table["to_act"]]
+        if rewards is not None:
+            self._report(rewards)
+            self._accumulate_rewards()
+        elif self._has_paid:
+            self.rewards, self._has_paid = dict.fromkeys(self.agents, 0.0), False
+        if not self._is_over:
+            self._seat = int(self.game.table["to_act"])
+            self.agent_selection = self.agents[self._seat]
+        if self.render_mode == "human":
+            self.render()
+
+    def _report(self, rewards: list[float]) -> None:
+        """Renew what changes only between hands."""
+        terminated, truncated = self._ending()
+        self._is_over, self._has_paid = terminated or truncated, any(rewards)
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
+        self.terminations = dict.fromkeys(self.agents, terminated)
+        self.truncations = dict.fromkeys(self.agents, truncated)
+        self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
 
 
 env = FiveHundredAEC

@@ -1,6 +1,8 @@
 """What an agent is, and how one takes its turns at many tables."""
 
 import abc
+import functools
+import os
 from collections.abc import Callable
 from importlib.metadata import entry_points
 from typing import Any, Protocol, runtime_checkable
@@ -113,9 +115,11 @@ def _batch_actions(agent: Any, views: Views) -> Indices:
     return actions.astype(np.int64)
 
 
-def resolve(agent: Agent | str, seed: int | None = None) -> Agent:
+def resolve(agent: Agent | str | os.PathLike[str], seed: int | None = None) -> Agent:
     """An agent as it is, or by name. Names belong to `fh_agents`, which this package reaches by entry point."""
-    if isinstance(agent, Agent):
-        return agent
-    loaded: Agent = entry_points(group="fh_env.loader")["agents"].load()(agent, seed=seed)
-    return loaded
+    return agent if isinstance(agent, Agent) else _loader()(agent, seed=seed)
+
+
+@functools.cache
+def _loader() -> Callable[..., Agent]:
+    return entry_points(group="fh_env.loader")["agents"].load()

@@ -1,11 +1,18 @@
 """Many tables stepped in one call."""
 
+import functools
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fh_env.core import many
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
+from fh_env.core.deal import start_matches
 from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
 from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.table import TABLE
@@ -18,6 +25,8 @@ from fh_env.refusals import why_illegal
 from fh_env.rules import Rules, RulesLike
 from fh_env.view import Views
 
+Result = TypeVar("Result")
+
 
 class Batch:
     """`size` tables with every seat exposed. A table whose episode ends starts another in the same step.
@@ -29,6 +38,7 @@ class Batch:
     - `reward` (size, seats), `terminated` and `truncated` (size): what the last move brought
 
     Table 0 is dealt the same cards as `Game(seed=seed)`, and no table's deals depend on `size`.
+    `threads` shares the tables out, which pays from a few thousand tables and changes no result.
     """
 
     def __init__(
@@ -40,10 +50,13 @@ class Batch:
         episode: str = "match",
         reward: str | None = None,
         max_hands: int = DEFAULT_MAX_HANDS,
+        threads: int = 1,
     ) -> None:
-        if not isinstance(size, int | np.integer) or size < 1:
-            raise ValueError(f"a batch needs one table or more, not {size!r}")
-        self.size, self.rules = int(size), Rules.of(rules)
+        for count, what in (size, "table"), (threads, "thread"):
+            if not isinstance(count, int | np.integer) or isinstance(count, bool) or count < 1:
+                raise ValueError(f"a batch needs one {what} or more, not {count!r}")
+        self.size, self.threads, self.rules = int(size), int(min(threads, size)), Rules.of(rules)
+        self._shares = [slice(size * n // self.threads, size * (n + 1) // self.threads) for n in range(self.threads)]
         self.episode = Episode.of(episode, reward, max_hands)
         self.seat = np.zeros(size, np.int64)
         self.observation = np.zeros((size, OBSERVATION_SIZE), np.int8)
@@ -51,48 +64,69 @@ class Batch:
         self.reward = np.zeros((size, self.rules.seats), np.float32)
         self.terminated = np.zeros(size, np.bool_)
         self.truncated = np.zeros(size, np.bool_)
-        self.reset(seed)
+        self._seed(seed)
+        self._observe_first_calls()
 
     def __len__(self) -> int:
         return self.size
 
     def reset(self, seed: int | None = None) -> None:
-        """Start a new episode at every table."""
+        """Start a new episode at every table. Without a seed, each carries on with its own run of deals."""
+        if seed is None:
+            start_matches(self.tables)
+        else:
+            self._seed(seed)
+        self._observe_first_calls()
+
+    def _seed(self, seed: int | None) -> None:
         dealing, choosing = streams(seed, 2 * self.size).reshape(-1, 2).T
         self.tables = new_tables(self.rules, dealing)
         self._choosing = choosing.copy()
+
+    def _observe_first_calls(self) -> None:
         self.seat[:] = self.tables["to_act"]
         self.reward[:] = self.terminated[:] = self.truncated[:] = False
         many.observe_all(self.tables, self.seat, self.observation, self.action_mask)
 
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""
-        many.step_all(
-            self.tables,
-            self._checked(actions),
-            self.episode,
-            self.seat,
-            self.observation,
-            self.action_mask,
-            self.reward,
-            self.terminated,
-            self.truncated,
+        moves = as_actions(actions, self.size)
+        faults = self._share_out(lambda share: many.first_illegal(self.tables[share], moves[share]))
+        for share, fault in zip(self._shares, faults, strict=True):
+            if fault >= 0:
+                raise self.refusal(share.start + fault, moves[share][fault])
+        self._share_out(
+            lambda share: many.step_all(
+                self.tables[share],
+                moves[share],
+                self.episode,
+                self.seat[share],
+                self.observation[share],
+                self.action_mask[share],
+                self.reward[share],
+                self.terminated[share],
+                self.truncated[share],
+            )
         )
 
-    def _checked(self, actions: ArrayLike) -> NDArray[np.int64]:
-        given = np.asarray(actions)
-        if given.shape != (self.size,) or given.dtype.kind not in "iu":
-            raise MalformedMoveError(f"a step takes {self.size} whole numbers, not {given.dtype}{list(given.shape)}")
-        moves = np.ascontiguousarray(given, np.int64)
-        if (i := many.first_illegal(self.tables, moves)) >= 0:
-            raise IllegalMoveError(f"table {i}: {why_illegal(self.game(i), action_index(given[i]))}")
-        return moves
+    def refusal(self, index: int, action: int) -> IllegalMoveError | MalformedMoveError:
+        """The error that says why a table cannot take an action."""
+        try:
+            return IllegalMoveError(f"table {index}: {why_illegal(self.game(index), action_index(action))}")
+        except MalformedMoveError as error:
+            return MalformedMoveError(f"table {index}: {error}")
 
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly chosen legal action for each table. Drawing them does not change the deals."""
         actions = np.empty(self.size, np.int64)
-        many.random_actions(self.tables, self._choosing, actions)
+        self._share_out(lambda share: many.random_actions(self.tables[share], self._choosing[share], actions[share]))
         return actions
+
+    def _share_out(self, work: Callable[[slice], Result]) -> list[Result]:
+        """Do the first share here and the rest on other threads, which the kernels allow by releasing the GIL."""
+        ours, *others = self._shares
+        pending = [_workers(os.getpid(), len(others)).submit(work, share) for share in others]
+        return [work(ours), *[each.result() for each in pending]]
 
     def views(self) -> Views:
         """The view of each seat to act, for an agent's `act_batch`."""
@@ -103,3 +137,16 @@ class Batch:
     def game(self, index: int) -> Game:
         """A copy of one table."""
         return Game.from_table(self.rules, copy_table(self.tables[index]), self.episode)
+
+
+def as_actions(actions: ArrayLike, size: int) -> NDArray[np.int64]:
+    given = np.asarray(actions)
+    if given.shape != (size,) or given.dtype.kind not in "iu":
+        raise MalformedMoveError(f"a step takes {size} whole numbers, not {given.dtype}{list(given.shape)}")
+    return np.ascontiguousarray(given, np.int64)
+
+
+@functools.cache
+def _workers(process: int, count: int) -> ThreadPoolExecutor:
+    """Kept by process, as a fork inherits the pool but not its threads."""
+    return ThreadPoolExecutor(count, "fh-env")

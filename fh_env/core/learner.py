@@ -1,0 +1,59 @@
+"""Kernels over many tables that each seat one learner."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_env.core.deal import next_hand, start_match
+from fh_env.core.episode import CONTINUES, TERMINATED, Episode, pay, pay_forfeit, status
+from fh_env.core.jit import kernel
+from fh_env.core.many import Indices
+from fh_env.core.observe import observe
+from fh_env.core.table import MAX_SEATS, OVER, Tables
+from fh_env.core.turn import is_legal
+
+Flags = NDArray[np.bool_]
+
+
+@kernel
+def are_illegal(tables: Tables, actions: Indices) -> Flags:
+    illegal = np.empty(len(tables), np.bool_)
+    for i in range(len(tables)):
+        illegal[i] = not is_legal(tables[i], actions[i])
+    return illegal
+
+
+@kernel
+def settle(
+    tables: Tables, seats: Indices, forfeited: Flags, episode: Episode, rewards: NDArray[np.float64], outcomes: Indices
+) -> None:
+    """Pay `seats` wherever a hand is over or forfeited, and deal the next if the episode goes on."""
+    paid: Any = np.empty(MAX_SEATS, np.float64)
+    for i in range(len(tables)):
+        table = tables[i]
+        if forfeited[i]:
+            pay_forfeit(table, episode, paid)
+            rewards[i], outcomes[i] = paid[seats[i]], TERMINATED
+        elif table.phase == OVER:
+            pay(table, episode, paid)
+            rewards[i], outcomes[i] = paid[seats[i]], status(table, episode)
+            if outcomes[i] == CONTINUES:
+                next_hand(table)
+        else:
+            rewards[i], outcomes[i] = 0, CONTINUES
+
+
+@kernel
+def restart_at(tables: Tables, where: Indices) -> None:
+    for i in where:
+        start_match(tables[i])
+
+
+@kernel
+def observe_at(
+    tables: Tables, where: Indices, seats: Indices, observations: NDArray[np.int8], masks: NDArray[np.int8]
+) -> None:
+    """A row for each chosen table. `seats` has a seat for every table."""
+    for n in range(len(where)):
+        observe(tables[where[n]], seats[where[n]], observations[n], masks[n])

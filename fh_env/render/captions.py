@@ -1,0 +1,69 @@
+"""What there is to show of a position, for the text and the picture alike."""
+
+from collections.abc import Callable
+
+from fh_env.game import Game
+from fh_env.notation import SEAT_NAMES
+from fh_env.position import Phase, Position, Trick
+from fh_env.rules import Rules
+from fh_env.view import View
+
+Cards = tuple[str | None, ...]
+"""Card names, with None for a card that is face down."""
+
+
+def hands(position: Game | View) -> list[Cards]:
+    if isinstance(position, Game):
+        return list(position.hands)
+    shown: list[Cards] = [(None,) * size for size in position.hand_sizes]
+    if position.exposed and position.declarer is not None:
+        shown[position.declarer] = position.exposed
+    shown[position.seat] = position.hand
+    return shown
+
+
+def side_pile(position: Game | View) -> tuple[str, Cards]:
+    """The kitty until it is taken, and then the discards."""
+    if position.phase is Phase.AUCTION or position.contract is None:
+        return "Kitty", position.kitty or (None,) * position.rules.kitty_size
+    return "Discards", position.discards or (None,) * int(position.table["discard_count"])
+
+
+def shown_trick(position: Position) -> tuple[str, Trick] | None:
+    """The trick in progress or, between tricks, the one just taken."""
+    if trick := position.trick:
+        return "Trick", trick
+    return ("Last trick", tricks[-1]) if (tricks := position.tricks) else None
+
+
+def side_name(rules: Rules, side: int) -> str:
+    return "-".join(SEAT_NAMES[side : rules.seats : rules.sides])
+
+
+def roles(position: Position, seat: int) -> list[str]:
+    declarer = None if position.phase is Phase.AUCTION else position.declarer
+    holders = {"dealer": position.dealer, "declarer": declarer, "sits out": position.sitting_out}
+    return [role for role, holder in holders.items() if holder == seat]
+
+
+def headline(position: Position, spell: Callable[[str], str]) -> str:
+    """The contract and how it stands. `spell` writes a bid."""
+    if position.contract is None or position.declarer is None:
+        return "Thrown in" if position.phase is Phase.OVER else "No bid yet"
+    bid = spell(position.contract)
+    contract = f"{bid[0].upper()}{bid[1:]} by {SEAT_NAMES[position.declarer]}"
+    if position.phase is Phase.OVER:
+        return f"{contract}, {'made' if position.made else 'lost'}"
+    return f"{contract} so far" if position.phase is Phase.AUCTION else contract
+
+
+def prompt(position: Position) -> str:
+    """Who is to do what, or how the hand ended."""
+    if position.to_act is not None:
+        verb = {Phase.AUCTION: "call", Phase.DISCARD: "discard"}.get(
+            position.phase, "play" if position.trick else "lead"
+        )
+        return f"{SEAT_NAMES[position.to_act]} to {verb}"
+    if position.winner is None:
+        return "The hand is over"
+    return f"Match to {side_name(position.rules, position.winner)}"

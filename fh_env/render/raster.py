@@ -1,0 +1,39 @@
+"""The picture as pixels."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from fh_env.game import Game
+from fh_env.render.picture import HEIGHT, WIDTH, shapes
+from fh_env.render.shapes import OUTLINES, Box, Label, Shape
+from fh_env.view import View
+
+_ZOOM = 2  # Pillow does not smooth edges, so draw large and shrink.
+_ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
+
+_font = functools.cache(ImageFont.load_default)
+
+
+def to_array(position: Game | View) -> NDArray[np.uint8]:
+    image = Image.new("RGB", (WIDTH * _ZOOM, HEIGHT * _ZOOM))
+    pen = ImageDraw.Draw(image)
+    for shape in shapes(position):
+        _draw(pen, shape)
+    return np.array(image.reduce(_ZOOM))
+
+
+def _draw(pen: ImageDraw.ImageDraw, shape: Shape) -> None:
+    x, y = round(shape.x * _ZOOM), round(shape.y * _ZOOM)
+    if isinstance(shape, Box):
+        corners = x, y, x + shape.width * _ZOOM, y + shape.height * _ZOOM
+        pen.rounded_rectangle(corners, shape.radius * _ZOOM, shape.fill, shape.edge, _ZOOM)
+    elif isinstance(shape, Label):
+        text = shape.text.replace("è", "e")  # Pillow's own font, the one sure to be there, has no accents.
+        pen.text((x, y), text, shape.fill, _font(shape.size * _ZOOM), _ANCHORS[shape.anchor])
+    else:
+        size = shape.size * _ZOOM
+        for part in OUTLINES[shape.kind]:
+            pen.polygon([(x + across * size, y + down * size) for across, down in part], shape.fill)

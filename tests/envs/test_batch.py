@@ -1,0 +1,112 @@
+import copy
+import hashlib
+import os
+import pickle
+import random
+import subprocess
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+
+import fh_env
+from fh_env import Batch, Game, IllegalMoveError, MalformedMoveError
+
+
+def digest(batch, steps=150):
+    seen = hashlib.sha256()
+    for _ in range(steps):
+        batch.step(batch.random_actions())
+        for array in batch.seat, batch.observation, batch.action_mask, batch.reward, batch.terminated, batch.truncated:
+            seen.update(array.tobytes())
+    return seen.hexdigest()
+
+
+def digest_of_envs():
+    """Of every kind of environment, from fixed seeds."""
+    aec, single = fh_env.env(), gymnasium.make("FiveHundred-v0", opponents="random", seat="random")
+    aec.reset(seed=1)
+    aec.reset()
+    single.reset(seed=1)
+    vector = gymnasium.make_vec("FiveHundred-v0", 4, opponents="random", seat="random")
+    vector.reset(seed=1)
+    arrays = aec.state(), single.step(84)[0]["observation"], vector.step([84] * 4)[0]["observation"]
+    return digest(Batch(5, seed=1, threads=2)) + hashlib.sha256(b"".join(map(bytes, arrays))).hexdigest()
+
+
+@pytest.mark.parametrize("kind", [{"episode": "hand"}, {"max_hands": 1}, {"reward": "points"}])
+def test_batch_aec_and_game_agree_move_for_move(preset, kind):
+    batch, env = Batch(3, preset, 7, **kind), fh_env.env(preset, **kind)
+    env.reset(seed=7)
+    game, episodes = Game(preset, seed=7, **{key: kind[key] for key in kind.keys() - {"reward"}}), 0
+    while episodes < 5:
+        assert env.agent_selection == f"player_{batch.seat[0]}" == f"player_{game.to_act}"
+        for observation in env.last()[0], game.observe():
+            assert np.array_equal(observation["observation"], batch.observation[0])
+            assert np.array_equal(observation["action_mask"], batch.action_mask[0])
+        actions = batch.random_actions()
+        batch.step(actions)
+        env.step(actions[0])
+        game.step(actions[0])
+        assert list(env.rewards.values()) == pytest.approx(batch.reward[0])
+        assert (env.terminations["player_0"], env.truncations["player_0"]) == (batch.terminated[0], batch.truncated[0])
+        assert game.is_over == (batch.terminated[0] or batch.truncated[0])
+        if game.is_over:
+            env.reset()
+            game, episodes = batch.game(0), episodes + 1
+
+
+def test_threads_change_no_result():
+    assert len({digest(Batch(37, seed=0, threads=threads)) for threads in (1, 2, 3, 64)}) == 1
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(("action", "error"), [(0, IllegalMoveError), (85, MalformedMoveError)])
+def test_one_bad_action_stops_every_table(threads, action, error):
+    batch = Batch(8, seed=0, threads=threads)
+    before, actions = batch.tables.copy(), batch.random_actions()
+    actions[6] = action
+    with pytest.raises(error, match="table 6"):
+        batch.step(actions)
+    assert (batch.tables == before).all()
+
+
+def test_a_seed_fixes_later_resets_on_a_reused_batch():
+    batch, digests = Batch(4), []
+    for _ in range(2):
+        batch.reset(seed=3)
+        first = batch.game(0).deal
+        batch.reset()
+        assert batch.game(0).deal != first
+        digests.append(digest(batch))
+    assert digests[0] == digests[1]
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda batch: pickle.loads(pickle.dumps(batch))])
+def test_a_copy_continues_identically(clone):
+    batch = Batch(6, seed=0, threads=2)
+    digest(batch, 20)
+    twin = clone(batch)
+    assert digest(batch) == digest(twin)
+
+
+def test_another_process_gives_the_same_trace():
+    script = f"import runpy; print(runpy.run_path({__file__!r})['digest_of_envs']())"
+    ours = digest_of_envs()
+    theirs = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": "5"}, text=True
+    )
+    assert theirs.strip() == ours
+
+
+def test_global_generators_are_left_alone():
+    before = random.getstate(), pickle.dumps(np.random.get_state())
+    digest_of_envs()
+    assert before == (random.getstate(), pickle.dumps(np.random.get_state()))
+
+
+@pytest.mark.parametrize("arguments", [{"size": 0}, {"size": 2, "threads": 0}, {"size": 2.0}])
+def test_bad_counts_are_refused(arguments):
+    with pytest.raises(ValueError, match="or more"):
+        Batch(**arguments)
