@@ -1,11 +1,20 @@
 """Small positions, random games and every kind of table, for tests in any folder."""
 
 import random
+from pathlib import Path
 
 import pytest
 
 from fh_env import Game, IllegalMoveError, Phase, Rules
 from fh_env.notation import RANK_LETTERS, card_names
+
+ROOT = Path(__file__).parent.parent
+SOURCES = {
+    ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"): path.read_text("utf-8")
+    for package in [ROOT / "fh_env", *(ROOT / root / f"fh_{root}" for root in ("agents", "eval", "train", "play"))]
+    for path in sorted(package.rglob("*.py"))
+}
+"""The text of every module, by its dotted name."""
 
 SOUTH, WEST, NORTH, EAST = range(4)
 
