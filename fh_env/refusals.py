@@ -1,7 +1,8 @@
 """Why a move is illegal, in words. The kernels decide that it is; this only explains."""
 
 from fh_env.core.bids import FIRST_BID, MISERE, OPEN_MISERE, ladder
-from fh_env.core.cards import JOKER, JOKER_LEAD, NO_TRUMPS, RANKS, SUIT_CARDS, SUIT_OF
+from fh_env.core.bits import lowest, members
+from fh_env.core.cards import JOKER, JOKER_LEAD, NO_TRUMPS, RANKS, SUIT_CARDS
 from fh_env.core.play import ALL_SUITS
 from fh_env.notation import SUIT_WORDS, pretty
 from fh_env.position import Phase, Position
@@ -63,9 +64,11 @@ def _why_not_follow(position: Position, card: int) -> str:
     must = f"you must follow {'trumps' if led == trumps else SUIT_WORDS[led]}"
     if trumps == NO_TRUMPS:
         return must + ": the Joker may be played only when you are void" * (card == JOKER)
-    # Point out the card whose face misleads: the one offered, or one that has to be played.
-    for suspect in (card, *(held for held in range(JOKER + 1) if following >> held & 1)):
-        printed = suspect // RANKS
-        if SUIT_OF[trumps, suspect] != printed and led in (printed, trumps):
-            return f"{must}: the {pretty(suspect)} is a {SUIT_WORDS[trumps][:-1]} here"
-    return must
+    # Point out a card whose face misleads: the one offered, or the only kind that can follow.
+    if card // RANKS == led:
+        suspect = card
+    elif all(held // RANKS != led for held in members(following)):
+        suspect = lowest(following)
+    else:
+        return must
+    return f"{must}: the {pretty(suspect)} is a {SUIT_WORDS[trumps][:-1]} here"

@@ -60,6 +60,10 @@ def test_a_trump_lead_forces_out_the_left_bower():
     assert play(game, "DJ").voids[WEST] == ""
 
 
+def test_a_refusal_blames_no_bower_while_a_plain_trump_is_held():
+    assert_refused(play(contract("7H", south="HA", west="DJ H4 SA"), "HA"), "SA", "^you must follow trumps$")
+
+
 def test_the_left_bower_does_not_follow_its_printed_suit():
     game = play(contract("7H", south="DA", west="DJ D4 -D"), "DA")
     assert game.legal_moves == ["D4"]
