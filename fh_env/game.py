@@ -138,6 +138,11 @@ class Game(Position):
     def __repr__(self) -> str:
         return f"<Game: {self._summary()}>"
 
+    def _repr_svg_(self) -> str:
+        from fh_env.render import to_svg
+
+        return to_svg(self)
+
 
 def _unpickle(rules: Rules, table: bytes, episode: Episode, last_hand: Game | None) -> Game:
     game = Game.from_table(rules, np.frombuffer(bytearray(table), TABLE)[0], episode)

@@ -88,6 +88,11 @@ class View(Position):
     def __repr__(self) -> str:
         return f"<View of {SEAT_NAMES[self.seat]}: {self._summary()}, holding {' '.join(self.hand) or 'nothing'}>"
 
+    def _repr_svg_(self) -> str:
+        from fh_env.render import to_svg
+
+        return to_svg(self)
+
 
 class Views:
     """Many views under the same rules, each of the seat to act, for an agent's `act_batch`."""

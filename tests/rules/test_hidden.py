@@ -81,3 +81,10 @@ def test_a_view_holds_no_way_back_to_the_game():
 def test_only_a_real_seat_has_a_view(seat):
     with pytest.raises(ValueError, match="seats run from 0 to 2"):
         Game("three_player").view(seat)
+
+
+def test_a_notebook_pictures_a_views_own_cards_and_all_of_a_games():
+    game = Game(seed=0)
+    other = game.view(0).sample(0)
+    assert game.view(0)._repr_svg_() == other.view(0)._repr_svg_()
+    assert game._repr_svg_() != other._repr_svg_()
