@@ -2,8 +2,9 @@
 
 import abc
 import functools
+import itertools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import entry_points
 from typing import Any, Protocol, runtime_checkable
 
@@ -70,6 +71,15 @@ def take_turns(agent: Agent, rules: Rules, tables: Tables, seats: Indices) -> in
         move_at(agent, rules, tables, where)
         moves += len(where)
     return moves
+
+
+def play_on(agents: Sequence[Agent], rules: Rules, tables: Tables, seats: Sequence[Indices]) -> None:
+    """`take_turns` for several agents, each with its own `seats`, until none of them is to act."""
+    finished = 0  # How many agents in a row have no move to make.
+    for agent, own in itertools.cycle(zip(agents, seats, strict=True)):
+        finished = 1 if take_turns(agent, rules, tables, own) else finished + 1
+        if finished == len(agents):
+            return
 
 
 def move_at(agent: Agent, rules: Rules, tables: Tables, where: Indices) -> None:

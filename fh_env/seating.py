@@ -1,12 +1,11 @@
 """Who sits with a learner, and their turns between the learner's."""
 
-import itertools
 import os
 from collections.abc import Sequence
 
 import numpy as np
 
-from fh_env.agent import Agent, resolve, take_turns
+from fh_env.agent import Agent, play_on, resolve
 from fh_env.core.many import Indices
 from fh_env.core.table import Tables
 from fh_env.rules import Rules
@@ -51,11 +50,7 @@ class Seating:
 
     def play(self, tables: Tables) -> None:
         """Play on at every table until the learner is to act or the hand is over."""
-        finished = 0  # How many agents in a row have no move to make.
-        for agent, seats in itertools.cycle(zip(self._agents, self._seats, strict=True)):
-            finished = 1 if take_turns(agent, self.rules, tables, seats) else finished + 1
-            if finished == len(self._agents):
-                return
+        play_on(self._agents, self.rules, tables, self._seats)
 
 
 def _chairs(rules: Rules, partner: AgentLike, opponents: AgentLike | Sequence[AgentLike]) -> dict[int, AgentLike]:

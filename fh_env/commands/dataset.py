@@ -1,0 +1,44 @@
+"""`fh dataset`: agents' play as arrays."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fh_env.cli import HouseOptions, RulesOption, parse_rules
+from fh_env.core.episode import DEFAULT_MAX_HANDS
+from fh_env.dataset import DatasetError, write
+
+
+def dataset(
+    folder: Annotated[Path, typer.Argument(help="A new folder for the arrays.")],
+    agents: Annotated[list[str], typer.Argument(help="One agent, or one for each side or each seat from South.")],
+    hands: Annotated[int | None, typer.Option(min=1, help="Single hands to play. 1,000 by default.")] = None,
+    matches: Annotated[int | None, typer.Option(min=1, help="Play whole matches instead.")] = None,
+    points: Annotated[bool, typer.Option("--points", help="In matches, pay points rather than the win.")] = False,
+    rules: RulesOption = "australian",
+    house: HouseOptions = None,
+    max_hands: Annotated[int, typer.Option(min=1, max=10_000, help="Cut a match off here.")] = DEFAULT_MAX_HANDS,
+    seed: Annotated[int | None, typer.Option(min=0, help="Fixes the deals and the agents.")] = None,
+) -> None:
+    """Write the observations, masks, actions and returns of agents' play, at about 1.6 kB a decision."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    if hands and matches:
+        raise DatasetError("give --hands or --matches, not both")
+    episodes, console = matches or hands or 1000, Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Playing", total=episodes)
+        about = write(
+            folder,
+            agents,
+            episodes,
+            parse_rules(rules, house),
+            episode="match" if matches else "hand",
+            reward="points" if points else None,
+            max_hands=max_hands,
+            seed=seed,
+            progress=lambda done: bar.update(task, completed=done),
+        )
+    print(f"Wrote {about['decisions']:,} decisions to {folder} (seed {about['seed']}).")

@@ -1,0 +1,159 @@
+"""Agents' play as arrays with a row for each decision, for imitation and offline learning."""
+
+import contextlib
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_env.agent import Agent, play_on, resolve
+from fh_env.core import many
+from fh_env.core.bids import ACTION_COUNT
+from fh_env.core.chance import streams
+from fh_env.core.episode import CONTINUES, DEFAULT_MAX_HANDS, Episode
+from fh_env.core.layout import OBSERVATION_SIZE, OBSERVATION_VERSION
+from fh_env.core.learner import settle
+from fh_env.core.table import MAX_MOVES, Tables
+from fh_env.deals import new_tables
+from fh_env.errors import FhError
+from fh_env.rules import Rules, RulesLike
+from fh_env.seating import AgentLike
+
+VERSION = 1
+
+_AT_ONCE = 256  # Episodes played, and hands encoded. This bounds the memory used.
+
+Columns = dict[str, NDArray[Any]]
+
+
+class DatasetError(FhError, ValueError):
+    """A dataset that cannot be made as asked."""
+
+
+def write(
+    folder: str | os.PathLike[str],
+    agents: AgentLike | Sequence[AgentLike],
+    episodes: int,
+    rules: RulesLike = "australian",
+    *,
+    episode: str = "hand",
+    reward: str | None = None,
+    max_hands: int = DEFAULT_MAX_HANDS,
+    seed: int | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> dict[str, Any]:
+    """Write a `.npy` file for each column into a new folder, which appears only once it is complete.
+
+    `agents` is one agent, or one for each side or for each seat. `progress` is told how many episodes are
+    written. Returns what `about.json` says.
+    """
+    folder, rules, kind = Path(folder), Rules.of(rules), Episode.of(episode, reward, max_hands)
+    specs = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
+    if len(specs) not in (1, rules.sides, rules.seats):
+        raise DatasetError(f"give one agent, or one for each side or each of the {rules.seats} seats, not {len(specs)}")
+    if episodes < 1:
+        raise DatasetError(f"a dataset needs one episode or more, not {episodes}")
+    if folder.exists():
+        raise DatasetError(f"{folder} already exists: name a new folder")
+    seed = secrets.randbits(32) if seed is None else seed
+    seeds = np.random.default_rng(seed)
+    players = [resolve(spec, int(seeds.integers(2**32))) for spec in specs]
+
+    def chunks() -> Iterator[Columns]:
+        for first in range(0, episodes, _AT_ONCE):
+            tables = new_tables(rules, streams(int(seeds.integers(2**63)), min(_AT_ONCE, episodes - first)))
+            starts, ends, numbers, returns = _play(players, rules, kind, tables)
+            for part in (slice(hand, hand + _AT_ONCE) for hand in range(0, len(starts), _AT_ONCE)):
+                yield _decisions(starts[part], ends[part], first + numbers[part], returns[part])
+            if progress:
+                progress(first + len(tables))
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(".part", f".{folder.name}.", folder.parent) as scratch:
+        (draft := Path(scratch, "dataset")).mkdir()
+        about = {
+            "version": VERSION,
+            "observation_version": OBSERVATION_VERSION,
+            "rules": rules.to_dict(),
+            "agents": [type(spec).__name__ if isinstance(spec, Agent) else os.fspath(spec) for spec in specs],
+            "episode": episode,
+            "reward": "points" if kind.pays_points else "win",
+            "max_hands": kind.max_hands,
+            "seed": int(seed),
+            "episodes": int(episodes),
+            "decisions": _save(draft, chunks()),
+        }
+        (draft / "about.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+        draft.rename(folder)
+    return about
+
+
+def _play(
+    agents: list[Agent], rules: Rules, episode: Episode, tables: Tables
+) -> tuple[Tables, Tables, many.Indices, NDArray[np.float64]]:
+    """Play an episode at each table. Return, for every hand: its start, its end, its episode and each seat's return."""
+    seats = [sum(1 << seat for seat in range(n, rules.seats, len(agents))) for n in range(len(agents))]
+    numbers, rounds, size = np.arange(len(tables)), [], len(tables)
+    while len(tables):
+        starts = tables.copy()
+        play_on(agents, rules, tables, [np.full(len(tables), own) for own in seats])
+        ends, paid, outcomes = tables, np.empty((rules.seats, len(tables))), np.empty(len(tables), np.int64)
+        for seat in range(rules.seats):
+            tables = ends.copy()
+            settle(tables, np.full(len(ends), seat), np.zeros(len(ends), np.bool_), episode, paid[seat], outcomes)
+        rounds.append((starts, ends, numbers, paid.T))
+        tables, numbers = tables[outcomes == CONTINUES], numbers[outcomes == CONTINUES]
+
+    to_come = np.zeros((size, rules.seats))
+    for _, _, numbers, rewards in reversed(rounds):
+        rewards += to_come[numbers]
+        to_come[numbers] = rewards
+    starts, ends, numbers, returns = map(np.concatenate, zip(*rounds, strict=True))
+    order = numbers.argsort(kind="stable")
+    return starts[order], ends[order], numbers[order], returns[order]
+
+
+def _decisions(starts: Tables, ends: Tables, numbers: many.Indices, returns: NDArray[np.float64]) -> Columns:
+    """Replay some hands, side by side, to see what each mover saw."""
+    tables, made = starts.copy(), np.arange(MAX_MOVES) < ends["move_count"][:, None]
+    before = np.empty(made.shape, tables.dtype)
+    for move in range(ends["move_count"].max()):
+        before[:, move], where = tables, np.flatnonzero(made[:, move])
+        many.apply_at(tables, where, ends["moves"][where, move].astype(np.int64))
+
+    hands, seats = made.nonzero()[0], ends["movers"][made]
+    observations = np.empty((len(seats), OBSERVATION_SIZE), np.int8)
+    masks = np.empty((len(seats), ACTION_COUNT), np.int8)
+    many.observe_all(before[made], seats.astype(np.int64), observations, masks)
+    return {
+        "observations": observations,
+        "action_masks": masks,
+        "actions": ends["moves"][made].astype(np.int64),
+        "returns": returns[hands, seats].astype(np.float32),
+        "seats": seats,
+        "episodes": numbers[hands],
+    }
+
+
+def _save(folder: Path, chunks: Iterable[Columns]) -> int:
+    """Append to each column's file, and return the number of rows."""
+    files, rows = {}, 0
+    with contextlib.ExitStack() as stack:
+        for chunk in chunks:
+            rows += len(chunk["actions"])
+            for name, array in chunk.items():
+                if name not in files:
+                    files[name] = stack.enter_context((folder / f"{name}.npy").open("wb"))
+                # NumPy pads a header so that the first axis can grow in place.
+                header = np.lib.format.header_data_from_array_1_0(array) | {"shape": (rows, *array.shape[1:])}
+                files[name].seek(0)
+                np.lib.format.write_array_header_1_0(files[name], header)
+                files[name].seek(0, os.SEEK_END)
+                files[name].write(array.data)
+    return rows
