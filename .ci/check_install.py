@@ -1,0 +1,113 @@
+"""Install fh-env in a clean environment and use it as a newcomer would, away from the checkout.
+
+python .ci/check_install.py dist/fh_env-0.1.0-py3-none-any.whl
+python .ci/check_install.py git+file:///path/to/checkout
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import urllib.parse
+import urllib.request
+import venv
+from pathlib import Path
+
+CONSTRAINTS = Path(__file__).resolve().parent.parent / "constraints.txt"
+PATIENCE = 600
+
+# Names that a user is likely to have, and that must not be mistaken for ours.
+USERS_FILES = {
+    "train.py": "raise SystemExit('the user\\'s train.py was imported')\n",
+    "agents.py": "class Timid:\n    def act(self, view):\n        return view.legal_actions[-1]\n",
+}
+
+# The terminal asks again after an illegal move, so offering every move in turn gets through a match.
+EVERY_MOVE = ["pass", *(f"{suit}{rank}" for suit in "scdh" for rank in "23456789tjqka"), "joker", "s"]
+EVERY_MOVE += [f"joker {suit}" for suit in "scdh"]
+TYPING = "\n".join(EVERY_MOVE * 1000)
+
+
+def run(*command, typing="", succeeds=True):
+    started = time.monotonic()
+    done = subprocess.run(command, input=typing, capture_output=True, text=True, timeout=PATIENCE)
+    print(f"{time.monotonic() - started:5.1f} s  {' '.join(command)}", flush=True)
+    said = done.stdout + done.stderr
+    assert (done.returncode == 0) == succeeds and "Traceback" not in said, said[-5000:]
+    return done.stdout if succeeds else said
+
+
+def install(url, extra=""):
+    run("pip", "install", "--no-compile", "-c", str(CONSTRAINTS), f"fh-env{extra} @ {url}")
+
+
+def check_eval(*command):
+    assert json.loads(run(*command, "--deals", "20", "--json"))["deals"] == 20
+
+
+def check_terminal(opponents):
+    said = run("fh", "play", "--terminal", "--opponents", opponents, "--seed", "0", typing=TYPING)
+    assert re.search("You (win|lose)", said), said[-5000:]
+
+
+def check_browser_table():
+    command = ["fh", "play", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        watchdog = threading.Timer(PATIENCE, server.kill)
+        watchdog.start()
+        try:
+            links = (re.search(r"http://(127\.0\.0\.1|localhost):\d+\S*", line) for line in server.stdout)
+            link = next(filter(None, links), None)
+            assert link, "the server printed no link"
+            fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+            page = fetch(link[0], timeout=PATIENCE).read().decode()
+            assets = re.findall(r'(?:src|href)="([^":]+\.(?:js|css))"', page)
+            assert assets, page
+            assert all(fetch(urllib.parse.urljoin(link[0], asset), timeout=PATIENCE).read() for asset in assets)
+            print(f"         {' '.join(command)}: served the page and its {len(assets)} files", flush=True)
+        finally:
+            watchdog.cancel()
+            server.terminate()
+
+
+def check(url):
+    install(url)
+    assert "torch" not in run("pip", "list")
+    check_eval("fh", "eval", "club", "beginner")
+    check_eval("python", "-m", "fh_env", "eval", "agents:Timid", "club")
+    check_terminal("agents:Timid")
+    check_browser_table()
+    for command in ["train", "--recipe", "smoke", "--run", "run"], ["export", "run"]:
+        assert "[train]" in run("fh", *command, succeeds=False)
+
+    install(url, "[train]")
+    run("fh", "train", "--recipe", "smoke", "--run", "run")
+    run("fh", "export", "run", "--out", "x.onnx", "--deals", "20")
+    check_eval("fh", "eval", "x.onnx", "club")
+    check_terminal("x.onnx")
+
+
+def main(source):
+    url = source if "://" in source else Path(source).resolve().as_uri()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        venv.create(root / "venv", with_pip=True)
+        os.environ.pop("PYTHONPATH", None)
+        os.environ.update(
+            PATH=f"{root / 'venv' / 'bin'}{os.pathsep}{os.environ['PATH']}",
+            FH_DATA_DIR=str(root / "data"),
+            FH_CACHE_DIR=str(root / "cache"),
+        )
+        (root / "project").mkdir()
+        os.chdir(root / "project")
+        for name, text in USERS_FILES.items():
+            Path(name).write_text(text)
+        check(url)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,46 @@
+# Each target installs what it needs into .venv, and does so again only when the dependencies change.
+
+PYTHON ?= python3
+# `make CONSTRAINTS= ...` takes the newest versions instead of the tested ones.
+CONSTRAINTS ?= constraints.txt
+BIN := .venv/bin
+FH := $(BIN)/fh
+RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: help play demo test lint
+.NOTPARALLEL:
+
+help:
+	@echo "make play   play in the browser; ARGS=--terminal plays here"
+	@echo "make demo   train an agent for about five minutes, and measure it"
+	@echo "make test   run the tests; ARGS goes to pytest"
+	@echo "make lint   run ruff and mypy"
+
+play: .venv/has-base
+	$(FH) play $(ARGS)
+
+demo: .venv/has-train
+	$(FH) train --recipe demo --run $(RUN) $(ARGS)
+	$(FH) export $(RUN) --name demo --force
+	$(FH) eval demo beginner
+	$(FH) eval demo club
+	@echo
+	@echo "Play against it:    $(FH) play --opponents demo"
+	@echo "See how it learned: $(BIN)/tensorboard --logdir runs"
+
+test: .venv/has-test
+	$(BIN)/pytest $(ARGS)
+
+# mypy reads the types of the libraries that the tests use, torch among them.
+lint: .venv/has-test .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fh-env needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
+	$(BIN)/pip install --no-compile $(addprefix -c ,$(CONSTRAINTS)) -e ".$(filter-out [base],[$*])"
+	@touch $@
