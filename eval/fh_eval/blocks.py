@@ -3,14 +3,13 @@
 import contextlib
 import random
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env import Agent, Game, IllegalMoveError, MalformedMoveError, Rules
+from fh_env import Agent, Game, Rules
 from fh_env.agent import AgentFault, CompiledAgent, take_turns
 from fh_env.core.cards import HAND_SIZE
 from fh_env.core.deal import next_hand
@@ -84,7 +83,7 @@ def play_block(contest: Contest, block: Block, recording: bool, report: Callable
     def tick() -> None:
         report(len(block.states) - _work_left(tables, contest.max_hands is not None) / sides)
 
-    with _seeded_globals(shared_seed):
+    with seeded_globals(shared_seed):
         players = [_Player(member.agent(seed), rules) for member, seed in zip(contest.members, seeds, strict=True)]
         while len(tables):
             _play_hands(contest, players, tables, numbers, _now_and_then(tick))
@@ -96,7 +95,7 @@ def play_block(contest: Contest, block: Block, recording: bool, report: Callable
             goes_on = (tables["winner"] == NOBODY) & (tables["hand_number"] < (contest.max_hands or 1))
             tables, numbers = tables[goes_on], numbers[goes_on]
             if len(tables):
-                _deal_again(tables)
+                deal_again(tables)
 
     order = np.argsort(np.concatenate(finished), kind="stable")
     clocks = np.array([(player.moves, player.seconds) for player in players])
@@ -118,15 +117,8 @@ def _play_hands(
                 moves += player.take_turns(tables, its_seats)
             except AgentFault as fault:
                 record = contest.record(fault.game, deals[fault.index], sides[fault.index])
-                raise Fault(member.name, fault.reason, record, _trace(fault)) from fault.__cause__
+                raise Fault.of(member.name, fault, record) from fault.__cause__
             tick()
-
-
-def _trace(fault: AgentFault) -> str:
-    error = fault.__cause__
-    if error is None or isinstance(error, IllegalMoveError | MalformedMoveError):
-        return ""
-    return "".join(traceback.format_exception(error))
 
 
 def _summarise(tables: Tables, deals: Indices, sides: Indices) -> Hands:
@@ -138,7 +130,7 @@ def _summarise(tables: Tables, deals: Indices, sides: Indices) -> Hands:
 
 
 @kernel
-def _deal_again(tables: Tables) -> None:
+def deal_again(tables: Tables) -> None:
     for i in range(len(tables)):
         next_hand(tables[i])
 
@@ -162,7 +154,7 @@ def _now_and_then(action: Callable[[], None]) -> Callable[[], None]:
 
 
 @contextlib.contextmanager
-def _seeded_globals(seed: int) -> Iterator[None]:
+def seeded_globals(seed: int) -> Iterator[None]:
     """Make an agent repeat itself even if it calls `random.choice` or `np.random.choice`."""
     pythons, numpys = random.getstate(), np.random.get_state()
     random.seed(seed)

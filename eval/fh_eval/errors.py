@@ -1,8 +1,10 @@
 """How a contest can end other than with its result."""
 
+import traceback
 from typing import TYPE_CHECKING
 
-from fh_env import FhError
+from fh_env import FhError, IllegalMoveError, MalformedMoveError
+from fh_env.agent import AgentFault
 from fh_env.notation import SEAT_NAMES
 from fh_env.records import Record, dumps
 
@@ -22,6 +24,12 @@ class Fault(FhError):
         self.agent, self.reason, self.record = agent, reason, record
         self.trace = trace
         """The agent's own traceback, if it raised."""
+
+    @classmethod
+    def of(cls, agent: str, fault: AgentFault, record: Record) -> "Fault":
+        error = fault.__cause__
+        explained = error is None or isinstance(error, IllegalMoveError | MalformedMoveError)
+        return cls(agent, fault.reason, record, "" if explained else "".join(traceback.format_exception(error)))
 
     def __str__(self) -> str:
         seat = SEAT_NAMES[self.record.replay().to_act or 0]

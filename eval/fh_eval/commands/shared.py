@@ -45,7 +45,7 @@ def how_many(deals: int | None, matches: int | None) -> int:
 
 
 @contextlib.contextmanager
-def playing(label: str, total: int) -> Iterator[Callable[[float], None]]:
+def playing(label: str, total: int | None) -> Iterator[Callable[[float], None]]:
     """Show a progress bar, keep what agents print off standard output, and report an agent's fault."""
     errors = console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()

@@ -1,0 +1,88 @@
+"""The puzzles, and an agent's score on them."""
+
+import dataclasses
+import functools
+import tomllib
+from importlib import resources
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fh_env import Game, Rules, View
+from fh_env.agent import AgentFault, move_at
+from fh_env.records import Record
+from fh_eval.blocks import seeded_globals
+from fh_eval.deal_sets import MAX_SEED, whole_number
+from fh_eval.errors import Fault
+from fh_eval.teams import Member, MemberLike
+
+SUITE = "table-sense-v1"
+"""Published scores name this, so different puzzles get a new name."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Puzzle:
+    name: str
+    complaint: str
+    record: Record
+    """The hand up to the decision. The other seats' cards are one layout of many, and no part of the puzzle."""
+    answers: tuple[str, ...]
+    blunders: tuple[str, ...]
+    """The moves complained of. Other moves that are not answers are wrong too."""
+    why: str
+
+    @property
+    def view(self) -> View:
+        return self.record.replay().view()
+
+    @property
+    def is_for_the_match(self) -> bool:
+        """Whether the score matters, so that moves are judged by matches won and not by points."""
+        return any(self.record.deal["scores"])
+
+
+class Attempt(NamedTuple):
+    puzzle: Puzzle
+    move: str
+
+    @property
+    def passed(self) -> bool:
+        return self.move in self.puzzle.answers
+
+
+@functools.cache
+def puzzles() -> tuple[Puzzle, ...]:
+    text = resources.files("fh_eval.puzzles").joinpath(f"{SUITE}.toml").read_text(encoding="utf-8")
+    return tuple(
+        _puzzle(f"{name}-{number}", group["complaint"], fields)
+        for name, group in tomllib.loads(text).items()
+        for number, fields in enumerate(group["puzzles"], 1)
+    )
+
+
+def _puzzle(name: str, complaint: str, fields: dict[str, Any]) -> Puzzle:
+    def names(key: str) -> tuple[str, ...]:
+        return tuple(fields.get(key, "").replace(",", " ").split())
+
+    hands, scores = [hand.split() for hand in fields["hands"]], fields.get("scores", [0, 0])
+    record = Record(
+        Rules(),
+        {"hands": hands, "kitty": list(names("kitty")), "dealer": fields["dealer"], "scores": scores},
+        names("calls") + names("discards") + names("tricks"),
+    )
+    return Puzzle(name, complaint, record, names("answers"), names("blunders"), fields["why"])
+
+
+def attempt_puzzles(agent: MemberLike, seed: int = 0) -> list[Attempt]:
+    """Ask an agent for its move in each puzzle."""
+    member, seed = Member.of(agent), whole_number("the seed", seed, 0, MAX_SEED)
+    with seeded_globals(seed % 2**32):
+        player, attempts = member.agent(seed), []
+        for puzzle in puzzles():
+            tables = np.array([puzzle.record.replay().table])
+            try:
+                move_at(player, puzzle.record.rules, tables, np.arange(1))
+            except AgentFault as fault:
+                raise Fault.of(member.name, fault, puzzle.record) from fault.__cause__
+            attempts.append(Attempt(puzzle, Game.from_table(puzzle.record.rules, tables[0]).moves[-1].name))
+    return attempts

@@ -1,0 +1,111 @@
+"""Checking that a puzzle's answer is right from what the seat can know.
+
+Every legal move is tried on the same sampled deals, by two methods with different flaws. A card is judged by the
+exact solver, which sees too much, and by playouts, which play imperfectly. A call is judged by playouts in which it
+ends the auction, and by others in which the bidding goes on. No agent is ever asked for the answer.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import fh_agents
+from fh_env import ACTIONS, Phase, View
+from fh_env.agent import take_turns
+from fh_env.core.bids import PASS
+from fh_env.core.episode import DEFAULT_MAX_HANDS
+from fh_env.core.many import apply_at
+from fh_env.core.table import NOBODY, Tables
+from fh_eval.blocks import deal_again
+from fh_eval.deal_sets import MAX_SEED, whole_number
+from fh_eval.puzzles.layouts import plausible_layouts
+from fh_eval.puzzles.solver import best_play_points
+from fh_eval.puzzles.suite import Puzzle
+from fh_eval.stats import Estimate, mean_of
+
+SOLVED_DEALS = 500
+PLAYOUTS_TO_A_SOLVED_DEAL = 8
+PLAYOUT_AGENT = "club-v1"
+
+Values = dict[str, NDArray[np.float64]]
+"""For each move, its worth to the seat in each sampled deal."""
+
+
+class Evidence(NamedTuple):
+    method: str
+    unit: str
+    deals: int
+    blunder_costs: Estimate
+    """How far the best of the blunders falls short of the worst of the answers."""
+    doubts: list[str]
+    """Empty if the puzzle holds."""
+
+
+def verify(puzzle: Puzzle, deals: int = SOLVED_DEALS, seed: int = 0) -> list[Evidence]:
+    """A puzzle holds if each answer beats each blunder, and the best answer beats every other wrong move."""
+    seed = whole_number("the seed", seed, 0, MAX_SEED)
+    view, for_match = puzzle.view, puzzle.is_for_the_match
+    playouts = functools.partial(playout_values, view, deals * PLAYOUTS_TO_A_SOLVED_DEAL, seed, for_match)
+    wrong = [move for move in view.legal_moves if move not in puzzle.answers + puzzle.blunders]
+    if view.phase is Phase.PLAY:
+        return [
+            _weigh(puzzle, "solver", solver_values(view, deals, seed), wrong),
+            _weigh(puzzle, "playouts", playouts(), wrong),
+        ]
+    # A wild bid may pay by tempting the playouts' bidder into a wilder one. That does not make it an answer.
+    return [
+        _weigh(puzzle, "bid stands", playouts(all_pass=True), wrong),
+        _weigh(puzzle, "bidding goes on", playouts(), []),
+    ]
+
+
+def solver_values(view: View, deals: int, seed: int) -> Values:
+    points = best_play_points(plausible_layouts(view, deals, seed), view.legal_actions)
+    return dict(zip(view.legal_moves, _net(points, view.side).T, strict=True))
+
+
+def playout_values(view: View, deals: int, seed: int, whole_match: bool, all_pass: bool = False) -> Values:
+    layouts, values = plausible_layouts(view, deals, seed), {}
+    for action in view.legal_actions:
+        tables = layouts.copy()
+        apply_at(tables, np.arange(deals), np.full(deals, action))
+        while all_pass and tables[0]["phase"] == Phase.AUCTION:
+            apply_at(tables, np.arange(deals), np.full(deals, PASS))
+        _finish_hands(view, tables)
+        values[ACTIONS[action]] = _matches_won(view, tables) if whole_match else _net(tables["points"], view.side)
+    return values
+
+
+def _net(points: NDArray[np.int64], side: int) -> NDArray[np.float64]:
+    return (points[..., side] - points[..., 1 - side]).astype(np.float64)
+
+
+def _finish_hands(view: View, tables: Tables) -> None:
+    every_seat = np.full(len(tables), (1 << view.rules.seats) - 1)
+    take_turns(fh_agents.load(PLAYOUT_AGENT), view.rules, tables, every_seat)
+
+
+def _matches_won(view: View, tables: Tables) -> NDArray[np.float64]:
+    for _ in range(DEFAULT_MAX_HANDS):
+        undecided = tables["winner"] == NOBODY
+        if not len(going := tables[undecided]):
+            break
+        deal_again(going)
+        _finish_hands(view, going)
+        tables[undecided] = going
+    return 100.0 * (tables["winner"] == view.side)
+
+
+def _weigh(puzzle: Puzzle, method: str, values: Values, wrong: list[str]) -> Evidence:
+    def lead(move: str, other: str) -> Estimate:
+        return mean_of(values[move] - values[other])
+
+    best = max(puzzle.answers, key=lambda move: values[move].mean())
+    claims = [(answer, blunder) for answer in puzzle.answers for blunder in puzzle.blunders]
+    closest = min(lead(*claim) for claim in claims)
+    claims += [(best, move) for move in wrong]
+    doubts = [f"{move} leads {other} by {lead(move, other)}" for move, other in claims if lead(move, other).low <= 0]
+    unit = "% of matches" if puzzle.is_for_the_match else "points"
+    return Evidence(method, unit, len(values[best]), closest, doubts)
