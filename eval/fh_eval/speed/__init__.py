@@ -1,0 +1,1 @@
+"""How fast the environments are, beside their peers, and what they cost to start and to keep."""
