@@ -1,10 +1,17 @@
 """What the seat to act can read from the table. None of it depends on a hidden card."""
 
-from fh_env.core.bits import count
-from fh_env.core.cards import ABOVE, SUIT_CARDS, SUIT_OF
+import numpy as np
+
+from fh_env.core.bids import BID_OF
+from fh_env.core.bits import count, has, lowest
+from fh_env.core.cards import ABOVE, SUIT_CARDS, SUIT_OF, top_card
 from fh_env.core.jit import kernel
 from fh_env.core.play import next_player, trick_size
-from fh_env.core.table import NOBODY, Table, side_of
+from fh_env.core.table import MAX_SEATS, NOBODY, Table, side_of
+
+DECLARER, PARTNER, DEFENDER = range(3)
+ROLES = 3
+BIDS_IN = np.array([sum(1 << int(bid) for bid in bids) for bids in BID_OF.T])  # [strain]
 
 
 @kernel
@@ -62,3 +69,39 @@ def higher(card: int, cards: int, trumps: int) -> int:
 @kernel
 def lower(card: int, cards: int, trumps: int) -> int:
     return cards & SUIT_CARDS[trumps, SUIT_OF[trumps, card]] & ~(ABOVE[trumps, card] | 1 << card)
+
+
+@kernel
+def played_by(table: Table, seats: int) -> int:
+    cards = 0
+    for seat in range(MAX_SEATS):
+        cards |= table.played[seat] * has(seats, seat)
+    return cards
+
+
+@kernel
+def bids_by(table: Table, seats: int) -> int:
+    bids = 0
+    for seat in range(MAX_SEATS):
+        bids |= table.bids[seat] * has(seats, seat)
+    return bids
+
+
+@kernel
+def role_of(table: Table) -> int:
+    if table.to_act == table.declarer:
+        return DECLARER
+    return PARTNER if partner_of(table, table.to_act) == table.declarer else DEFENDER
+
+
+@kernel
+def partner_in_misere(table: Table) -> int:
+    """For a defender, the other one."""
+    return lowest(allies(table))
+
+
+@kernel
+def is_sequence(top: int, cards: int, out: int, trumps: int) -> bool:
+    """Whether the next card down is as good as `top`."""
+    rest = cards ^ 1 << top
+    return rest != 0 and higher(top_card(rest, trumps), out, trumps) == higher(top, out, trumps)

@@ -2,71 +2,106 @@
 
 import math
 
-from fh_agents.club.misere import misere_risk
-from fh_agents.club.valuation import trick_count
+from fh_agents.club.misere import misere_odds
+from fh_agents.club.valuation import MISERES, auction_count, card_count, preset_of, trick_weights
+from fh_agents.club.weights import JUDGEMENT, MISERE_ODDS, Weights
 from fh_agents.reading import partner_of
 from fh_agents.standing import worth_after
 from fh_env.core.bids import BID_OF, LEVEL, LOWEST_LEVEL, MISERE, NO_BID, OPEN_MISERE, PASS_CALL, STRAIN, VALUE
-from fh_env.core.bits import has, highest
-from fh_env.core.cards import HAND_SIZE, STRAINS
+from fh_env.core.bits import has
+from fh_env.core.cards import HAND_SIZE, NO_TRUMPS, STRAINS
 from fh_env.core.jit import kernel, large_kernel
 from fh_env.core.table import NOBODY, Table, is_misere, side_of
+
+HOPELESS = 0.12  # A bid with less chance is not worth weighing.
 
 
 @large_kernel
 def choose_call(table: Table, calls: int) -> int:
-    hand, side = table.hands[table.to_act], side_of(table, table.to_act)
-    best, most = PASS_CALL, _worth_of_passing(table, hand)
+    best, most = PASS_CALL, worth_of_passing(table)
     for strain in range(STRAINS):
-        tricks = _side_tricks(table, hand, strain)
+        tricks = expected_tricks(table, strain)
         for level in range(LOWEST_LEVEL, min(int(tricks) + 2, HAND_SIZE) + 1):
             bid = BID_OF[level - LOWEST_LEVEL, strain]
             if has(calls, bid):
-                worth = _worth(table, side, bid, _chance(1.5 * (tricks - level + 0.3)))
+                worth = worth_of_bid(table, bid, chance_of(table, bid, tricks))
                 if worth > most:
                     best, most = bid, worth
-    if calls & (1 << MISERE | 1 << OPEN_MISERE):
-        risk = misere_risk(hand, table.rules.cards & ~hand)
+    if calls & MISERES:
         for bid in (MISERE, OPEN_MISERE):
             if has(calls, bid):
-                worth = _worth(table, side, bid, _chance((2.2 if bid == MISERE else 1.6) - risk))
+                worth = worth_of_bid(table, bid, chance_of_misere(table, bid))
                 if worth > most:
                     best, most = bid, worth
     return best
 
 
 @kernel
+def _judgement(table: Table) -> Weights:
+    return JUDGEMENT[preset_of(table)]
+
+
+@kernel
 def _chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
+    """From log odds in hundredths."""
+    return 1 / (1 + math.exp(-odds / 100))
 
 
 @kernel
-def _side_tricks(table: Table, hand: int, strain: int) -> float:
-    tricks = trick_count(table, hand, strain) + table.rules.discard_credit
-    partner = partner_of(table, table.to_act)
-    if partner != NOBODY:
-        if table.bids[partner] and not table.bids[table.to_act]:
-            bid = highest(table.bids[partner])
-            tricks += 1.1 + 0.7 * (LEVEL[bid] - LOWEST_LEVEL) if STRAIN[bid] == strain and LEVEL[bid] else 0.2
-        elif not table.bids[partner] and has(table.passed, partner):
-            tricks -= 0.2
-    if table.contract != NO_BID and table.declarer != partner and STRAIN[table.contract] == strain:
-        tricks -= 1
-    return tricks
+def expected_tricks(table: Table, strain: int) -> float:
+    w = trick_weights(table, strain)
+    hundredths = card_count(w, table.hands[table.to_act], strain) + auction_count(w, table, strain)
+    return hundredths / 100 + table.rules.discard_credit
 
 
 @kernel
+def chance_of(table: Table, bid: int, tricks: float) -> float:
+    w, level = _judgement(table), LEVEL[bid]
+    odds = w.odds_when_level + w.odds_for_each_level * (level - LOWEST_LEVEL) + w.odds_for_ten * (level == HAND_SIZE)
+    if STRAIN[bid] == NO_TRUMPS:
+        return _chance(odds + w.odds_in_no_trumps + w.odds_for_each_no_trump_trick * (tricks - level))
+    return _chance(odds + w.odds_for_each_trick * (tricks - level))
+
+
+@kernel
+def chance_of_misere(table: Table, bid: int) -> float:
+    return _chance(misere_odds(MISERE_ODDS[int(bid == OPEN_MISERE)], table))
+
+
+@large_kernel
 def _worth(table: Table, bidders: int, bid: int, chance: float) -> float:
-    left = (HAND_SIZE - LEVEL[bid]) / (table.rules.sides - 1) if LEVEL[bid] else 0.0
-    made = worth_after(table, bidders, VALUE[bid], 0.7 * left)
-    return chance * made + (1 - chance) * worth_after(table, bidders, -VALUE[bid], left + (left > 0))
+    spare = (HAND_SIZE - LEVEL[bid]) if LEVEL[bid] else 0
+    share = 1 / (table.rules.sides - 1)
+    made = worth_after(table, bidders, VALUE[bid], 0.7 * spare * share)
+    failed = worth_after(table, bidders, -VALUE[bid], (spare + 1.4 * (LEVEL[bid] > 0)) * share)
+    return chance * made + (1 - chance) * failed
 
 
 @kernel
-def _worth_of_passing(table: Table, hand: int) -> float:
-    if table.contract == NO_BID:
-        return worth_after(table, side_of(table, table.to_act), -20, 0.0)
-    chance = 0.7
-    if not is_misere(table) and table.declarer == partner_of(table, table.to_act):
-        chance = _chance(1.5 * (_side_tricks(table, hand, STRAIN[table.contract]) - LEVEL[table.contract] + 0.5))
-    return _worth(table, side_of(table, table.declarer), table.contract, chance)
+def worth_of_bid(table: Table, bid: int, chance: float) -> float:
+    if chance < HOPELESS:
+        return -math.inf
+    w, partner = _judgement(table), partner_of(table, table.to_act)
+    may_be_raised = partner != NOBODY and not has(table.passed, partner) and not table.bids[partner]
+    bonus = w.points_for_room * (may_be_raised and 0 < LEVEL[bid] <= 7) + w.points_for_six * (LEVEL[bid] == 6)
+    bonus += (w.points_for_failing_open if bid == OPEN_MISERE else w.points_for_failing) * (1 - chance)
+    return _worth(table, side_of(table, table.to_act), bid, chance) + bonus / 750
+
+
+@kernel
+def worth_of_passing(table: Table) -> float:
+    w, seat, contract = _judgement(table), table.to_act, table.contract
+    if contract == NO_BID:
+        return worth_after(table, side_of(table, seat), 0, 0.0) + w.points_for_first_pass / 750
+    partner = partner_of(table, seat)
+    if is_misere(table):
+        chance = _chance(w.odds_of_their_misere)
+    elif table.declarer == partner:
+        chance = chance_of(table, contract, expected_tricks(table, STRAIN[contract]) + w.tricks_left_to_partner / 100)
+    else:
+        strain = STRAIN[contract]
+        defence = card_count(trick_weights(table, strain), table.hands[seat], strain) / 100 - 4
+        odds = w.odds_of_theirs + w.odds_for_each_defensive_trick * defence
+        chance = _chance(odds + w.odds_for_each_of_their_levels * (LEVEL[contract] - LOWEST_LEVEL))
+    may_bid = partner != NOBODY and partner != table.declarer and not has(table.passed, partner)
+    return _worth(table, side_of(table, table.declarer), contract, chance) + w.points_left_to_partner * may_bid / 750

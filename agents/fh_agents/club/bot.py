@@ -4,19 +4,19 @@ import numpy as np
 
 from fh_agents.club.bidding import choose_call
 from fh_agents.club.following import follow
-from fh_agents.club.kitty import choose_discard
 from fh_agents.club.leading import lead
-from fh_agents.club.misere import play_misere
+from fh_agents.club.misere import declare_misere
+from fh_agents.club.misere_defence import defend_misere
+from fh_agents.club.throwing import throw
 from fh_agents.scripted import ScriptedBot, has_turn
 from fh_env.core.auction import legal_calls
 from fh_env.core.bids import FIRST_BID
 from fh_env.core.bits import lowest
 from fh_env.core.jit import kernel, large_kernel
-from fh_env.core.knowledge import conceal
+from fh_env.core.knowledge import conceal, unseen_cards
 from fh_env.core.many import Indices
-from fh_env.core.play import legal_plays
 from fh_env.core.table import AUCTION, DISCARD, TABLE, Table, Tables, is_misere
-from fh_env.core.turn import apply
+from fh_env.core.turn import apply, choices
 
 
 @kernel
@@ -30,13 +30,13 @@ def club_action_without(table: Table, barred: int) -> int:
     """The same, never making one of the `barred` bids."""
     if table.phase == AUCTION:
         return FIRST_BID + choose_call(table, legal_calls(table) & ~barred)
-    if table.phase == DISCARD:
-        return choose_discard(table)
-    legal = legal_plays(table)
+    legal = choices(table)
     if not legal & legal - 1:
         return lowest(legal)
     if is_misere(table):
-        return play_misere(table, legal)
+        return declare_misere(table, legal) if table.to_act == table.declarer else defend_misere(table, legal)
+    if table.phase == DISCARD:
+        return throw(table, unseen_cards(table, table.to_act))
     return follow(table, legal) if table.trick else lead(table, legal)
 
 

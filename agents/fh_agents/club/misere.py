@@ -1,108 +1,108 @@
-"""Misère, closed and open: judging a hand, discarding, playing and defending."""
+"""Declaring misère, closed or open: judging the hand, discarding and playing."""
 
-from fh_agents.reading import higher, lower, still_to_play
+from fh_agents.club.weights import MISERE_RISK, MISERE_SHED, Weights
 from fh_env.core.bits import count, has, highest, lowest
-from fh_env.core.cards import BEATERS, JOKER, JOKER_BIT, NO_TRUMPS, SUIT_CARDS, SUITS
+from fh_env.core.cards import BEATERS, JOKER, JOKER_BIT, NINE, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
 from fh_env.core.jit import kernel, large_kernel
-from fh_env.core.knowledge import exposed_cards, unseen_cards
-from fh_env.core.table import Table
+from fh_env.core.knowledge import unseen_cards
+from fh_env.core.table import DISCARD, Table
+
+LOW_CARDS = sum(1 << suit * RANKS + rank for suit in range(SUITS) for rank in range(NINE + 1))
 
 
 @kernel
-def _suit_risk(cards: int, out: int) -> float:
-    """A card is safe if it has as many guards below it as the defenders have cards below it."""
-    risk, guards = 0.0, 0
+def below(card: int, cards: int) -> int:
+    """How many of `cards`, which are of its suit, rank under `card`."""
+    return count(cards & (1 << card) - 1)
+
+
+@large_kernel
+def suit_risk(cards: int, out: int) -> int:
+    """How likely some cards of one suit are to take a trick. `out` is the rest of the suit.
+
+    Each lower card is a guard: it ducks one round, and so uses up one of the defenders' low cards.
+    """
+    risk, guards = 0, 0
     while cards:
-        exposure = count(lower(lowest(cards), out, NO_TRUMPS)) - guards
-        risk += max(exposure, 0) * 0.3 / (1 + guards)
+        exposure = below(lowest(cards), out) - guards
+        if exposure > 0:
+            risk += MISERE_RISK[min(guards, len(MISERE_RISK) - 1), min(exposure, MISERE_RISK.shape[1]) - 1]
         cards &= cards - 1
         guards += 1
     return risk
 
 
-@kernel
-def misere_risk(hand: int, out: int) -> float:
-    risk = 1.5 * has(hand, JOKER)
+@large_kernel
+def misere_odds(w: Weights, table: Table) -> float:
+    """The log odds of making it, in hundredths, before the kitty is seen."""
+    hand = table.hands[table.to_act]
+    out = table.rules.cards & ~hand
+    if count(hand & LOW_CARDS) < 4:
+        return -1000.0
+    odds = float(w.base + w.joker * has(hand, JOKER))
+    hand &= ~JOKER_BIT
     for suit in range(SUITS):
-        risk += _suit_risk(hand & SUIT_CARDS[NO_TRUMPS, suit], out)
-    return risk
+        whole = SUIT_CARDS[NO_TRUMPS, suit]
+        odds += w.void * (not hand & whole) + w.lowest_of_a_suit * has(hand, lowest(table.rules.cards & whole))
+    for weight in (w.risk_as_dealt, w.risk_less_one_card, w.risk_less_two_cards):
+        worst, most = 0, -1
+        for suit in range(SUITS):
+            cards, theirs = hand & SUIT_CARDS[NO_TRUMPS, suit], out & SUIT_CARDS[NO_TRUMPS, suit]
+            if cards:
+                risk = suit_risk(cards, theirs)
+                odds += weight * risk / 100
+                relief = risk - suit_risk(cards ^ 1 << highest(cards), theirs)
+                if relief > most:
+                    worst, most = highest(cards), relief
+        hand ^= 1 << worst
+    return odds
 
 
 @large_kernel
-def misere_discard(hand: int, out: int, places: int) -> int:
-    """The card to be rid of first, when `places` can go."""
-    if has(hand, JOKER):
-        return JOKER
-    chosen, most = -1, -1.0
-    for suit in range(SUITS):
-        cards = kept = hand & SUIT_CARDS[NO_TRUMPS, suit]
-        risk = _suit_risk(cards, out)
-        for gone in range(1, min(places, count(cards)) + 1):
-            kept ^= 1 << highest(kept)
-            relief = (risk - _suit_risk(kept, out)) / gone
-            if relief > most:
-                chosen, most = highest(cards), relief
-    return chosen
-
-
-@large_kernel
-def play_misere(table: Table, legal: int) -> int:
+def declare_misere(table: Table, legal: int) -> int:
+    """The declarer's discard or card, when there is a choice."""
     hand, out = table.hands[table.to_act], unseen_cards(table, table.to_act)
-    if not legal & hand & ~JOKER_BIT:
-        return lowest(legal)
+    if table.phase == DISCARD and has(hand, JOKER):
+        return JOKER
     cards = legal & hand & ~JOKER_BIT
-    if not table.trick:
-        return _safest_lead(cards, out) if table.to_act == table.declarer else _attack(table, cards, out)
-    follows = cards & SUIT_CARDS[NO_TRUMPS, table.led] != 0
-    ducks = cards & ~BEATERS[NO_TRUMPS, table.winning_card]
-    if table.to_act == table.declarer:
-        if not follows:
-            return misere_discard(cards, out, 1)
+    if not cards:
+        return lowest(legal)
+    if table.trick and cards & SUIT_CARDS[NO_TRUMPS, table.led]:
+        ducks = cards & ~BEATERS[NO_TRUMPS, table.winning_card]
         return highest(ducks) if ducks else lowest(cards)
-    if not follows:
-        return misere_discard(cards, out | exposed_cards(table), 1)
-    if table.winning_seat == table.declarer:
-        return highest(ducks or cards)
-    if has(still_to_play(table), table.declarer) and not has(table.voids[table.declarer], table.led):
-        return highest(ducks) if ducks else lowest(cards)
-    return highest(cards)
-
-
-@kernel
-def _safest_lead(hand: int, out: int) -> int:
-    chosen, least = -1, 1000.0
-    for suit in range(SUITS):
-        cards = hand & SUIT_CARDS[NO_TRUMPS, suit]
-        if cards:
-            rest = cards
-            while rest:
-                card = lowest(rest)
-                rest &= rest - 1
-                risk = 0.1 * count(lower(card, out, NO_TRUMPS)) ** 2
-                risk += _suit_risk(cards ^ 1 << card, out) - _suit_risk(cards, out)
-                if risk < least:
-                    chosen, least = card, risk
+    w = MISERE_SHED[shed_column(table)]
+    chosen, most = -1, -1e9
+    while cards:
+        card = lowest(cards) if shed_column(table) == 1 else highest(cards)
+        cards &= ~(1 << card if shed_column(table) == 1 else SUIT_CARDS[NO_TRUMPS, card // RANKS])
+        merit = shed_merit(w, table, hand, out, card)
+        if merit > most:
+            chosen, most = card, merit
     return chosen
 
 
 @kernel
-def _attack(table: Table, hand: int, out: int) -> int:
-    exposed = exposed_cards(table)
-    chosen, most = -1, -1000
-    for suit in range(SUITS):
-        cards = hand & SUIT_CARDS[NO_TRUMPS, suit]
-        if cards:
-            card, theirs = lowest(cards), (exposed or out) & SUIT_CARDS[NO_TRUMPS, suit]
-            if not theirs or has(table.voids[table.declarer], suit):
-                merit = -100 - count(lower(card, out, NO_TRUMPS))
-            elif exposed:
-                merit, rest, guards = count(lower(highest(theirs), out, NO_TRUMPS)) > 0, cards, 0
-                while rest and theirs and lowest(rest) > lowest(theirs):
-                    rest, theirs, guards = rest & rest - 1, theirs & theirs - 1, guards + 1
-                if rest and theirs:
-                    card, merit = lowest(rest), 20 - guards
-            else:
-                merit = count(higher(card, out, NO_TRUMPS)) - 2 * count(lower(card, out, NO_TRUMPS))
-            if merit > most:
-                chosen, most = card, merit
-    return chosen
+def shed_column(table: Table) -> int:
+    return 0 if table.phase == DISCARD else 1 + (table.trick != 0)
+
+
+@kernel
+def shed_merit(w: Weights, table: Table, hand: int, out: int, card: int) -> float:
+    """The merit of discarding `card`, of leading it to the first trick, or of throwing it on another suit."""
+    whole = SUIT_CARDS[NO_TRUMPS, card // RANKS]
+    cards, theirs = hand & whole, out & whole
+    kept, risk, under = cards ^ 1 << card, suit_risk(cards, theirs), below(card, theirs)
+    relief = best_relief = float(risk - suit_risk(kept, theirs))
+    for gone in range(2, min(table.rules.kitty_size - table.discard_count, count(cards)) + 1):
+        kept ^= 1 << highest(kept)
+        best_relief = max(best_relief, (risk - suit_risk(kept, theirs)) / gone)
+    return (
+        (w.relief * relief + w.relief_with_more_to_go * best_relief + w.risk_of_suit * risk) / 100
+        + w.each_under * under
+        + w.two_under * (under >= 2)
+        + w.three_under * (under >= 3)
+        + w.each_over * (count(theirs) - under)
+        + w.each_held * count(cards)
+        + w.singleton * (count(cards) == 1)
+        + w.lowest_held * (card == lowest(cards))
+    )

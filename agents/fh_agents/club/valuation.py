@@ -1,24 +1,70 @@
-"""How many tricks a hand is worth."""
+"""How many tricks a hand is worth, by its cards and by the auction so far."""
 
-from fh_env.core.bits import count, has
-from fh_env.core.cards import ACE, JACK, JOKER, KING, NO_TRUMPS, QUEEN, RANKS, SUIT_CARDS, SUITS
+from fh_agents.club.weights import TRICKS, Weights
+from fh_agents.reading import BIDS_IN, bids_by, partner_of
+from fh_env.core.bids import LEVEL, LOWEST_LEVEL, MISERE, OPEN_MISERE
+from fh_env.core.bits import count, has, highest, lowest
+from fh_env.core.cards import ACE, JACK, JOKER, KING, NO_TRUMPS, QUEEN, RANKS, SUIT_CARDS, SUITS, TWO
 from fh_env.core.jit import kernel
-from fh_env.core.table import Table
+from fh_env.core.table import NOBODY, Table
+
+PRESETS = 3
+MISERES = 1 << MISERE | 1 << OPEN_MISERE
 
 
 @kernel
-def trick_count(table: Table, hand: int, strain: int) -> float:
-    """The tricks that a declarer's side can expect, with an average kitty and partner."""
-    alone = table.rules.sides == table.rules.seats
-    if strain == NO_TRUMPS:
-        tricks = 2.7 + 1.3 * has(hand, JOKER) - 0.6 * alone
-    else:
-        tricks = 2.7 + 0.6 * count(hand & SUIT_CARDS[strain, strain]) + 0.8 * has(hand, JOKER) - 0.9 * alone
-        tricks += 0.55 * has(hand, strain * RANKS + JACK) + 0.35 * has(hand, (strain ^ 1) * RANKS + JACK)
-        tricks += 0.2 * has(hand, strain * RANKS + ACE)
+def preset_of(table: Table) -> int:
+    """0 for `australian`, 1 for `three_player` and 2 for `full_deck`."""
+    return 1 if table.rules.seats == 3 else 2 * has(table.rules.cards, TWO)
+
+
+@kernel
+def trick_weights(table: Table, strain: int) -> Weights:
+    return TRICKS[preset_of(table) + PRESETS * (strain == NO_TRUMPS)]
+
+
+@kernel
+def card_count(w: Weights, hand: int, strain: int) -> int:
+    """In hundredths, the tricks that this hand's side can expect if it takes the kitty."""
+    tricks = w.base + w.joker * has(hand, JOKER)
+    length = count(hand & SUIT_CARDS[strain, strain])
+    if strain != NO_TRUMPS:
+        ranks = hand >> strain * RANKS
+        tricks += w.each_trump * length + w.each_trump_past_five * max(length - 5, 0)
+        tricks += w.right_bower * has(ranks, JACK) + w.left_bower * has(hand, (strain ^ 1) * RANKS + JACK)
+        tricks += w.trump_ace * has(ranks, ACE) + w.trump_king * has(ranks, KING)
     for suit in range(SUITS):
         if suit != strain:
-            ranks = hand >> suit * RANKS
-            tricks += (0.9 if strain == NO_TRUMPS else 0.65) * has(ranks, ACE)
-            tricks += (0.5 if strain == NO_TRUMPS else 0.3) * has(ranks, KING) + 0.15 * has(ranks, QUEEN)
+            ranks = (hand & SUIT_CARDS[strain, suit]) >> suit * RANKS
+            ace, king, queen, held = has(ranks, ACE), has(ranks, KING), has(ranks, QUEEN), count(ranks)
+            tricks += w.ace * ace + w.king * king + w.queen * queen + w.jack * has(ranks, JACK)
+            tricks += w.ace_and_king * (ace & king) + w.supported_queen * (queen & (ace | king))
+            tricks += w.bare_king * (king & (held == 1)) + w.void * (held == 0)
+            tricks += w.each_past_three * max(held - 3, 0) + w.each_past_three_with_ace * max(held - 3, 0) * ace
     return tricks
+
+
+@kernel
+def auction_count(w: Weights, table: Table, strain: int) -> int:
+    """In hundredths, the tricks to add for what the other seats have called."""
+    seat, partner = table.to_act, partner_of(table, table.to_act)
+    others = (1 << table.rules.seats) - 1 ^ 1 << seat
+    tricks = 0
+    if partner != NOBODY:
+        others ^= 1 << partner
+        bids, mine = table.bids[partner], table.bids[seat] & BIDS_IN[strain]
+        same, elsewhere = bids & BIDS_IN[strain], bids & ~BIDS_IN[strain] & ~MISERES
+        if same and mine and lowest(mine) < lowest(same):
+            tricks += w.partner_raised + w.each_level_raised * (LEVEL[lowest(same)] - LEVEL[lowest(mine)])
+        elif same:
+            tricks += w.partner_bid_it + w.each_level_of_it * (LEVEL[lowest(same)] - LOWEST_LEVEL)
+        elif elsewhere:
+            tricks += w.partner_bid_another + w.each_level_of_another * (LEVEL[highest(elsewhere)] - LOWEST_LEVEL)
+        elif bids:
+            tricks += w.partner_bid_misere
+        tricks += w.partner_passed * (not same and has(table.passed, partner))
+    theirs = bids_by(table, others)
+    if theirs & ~MISERES:
+        tricks += w.enemy_bid + w.each_level_of_enemy * (LEVEL[highest(theirs & ~MISERES)] - LOWEST_LEVEL)
+        tricks += w.enemy_bid_it * (theirs & BIDS_IN[strain] != 0)
+    return tricks + w.enemy_bid_misere * (theirs & MISERES != 0) + w.each_enemy_pass * count(table.passed & others)
