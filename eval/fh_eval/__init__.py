@@ -3,6 +3,17 @@
 from fh_eval.arena import duplicate, duplicate_matches
 from fh_eval.errors import ArenaError, Fault, Interrupted
 from fh_eval.results import Result
+from fh_eval.round_robin import League, league
 from fh_eval.stats import Estimate
 
-__all__ = ["ArenaError", "Estimate", "Fault", "Interrupted", "Result", "duplicate", "duplicate_matches"]
+__all__ = [
+    "ArenaError",
+    "Estimate",
+    "Fault",
+    "Interrupted",
+    "League",
+    "Result",
+    "duplicate",
+    "duplicate_matches",
+    "league",
+]

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import time
-from pathlib import Path
 from typing import BinaryIO
 
 from fh_env import Rules
@@ -14,13 +13,14 @@ from fh_eval.blocks import Played
 from fh_eval.contest import Contest
 from fh_eval.ctrl_c import CtrlC
 from fh_eval.deal_sets import Deals, whole_number
-from fh_eval.errors import ArenaError, Interrupted
+from fh_eval.errors import Interrupted
 from fh_eval.results import Result
 from fh_eval.teams import Team, TeamLike
 from fh_eval.workers import Progress, Workers
 
 DEFAULT_DEALS, MAX_DEALS = 2000, 10_000_000
 DEFAULT_PAIRS, MAX_PAIRS = 500, 1_000_000
+MAX_HANDS = 100_000
 MAX_WORKERS = 256
 
 
@@ -61,10 +61,13 @@ def duplicate_matches(
     progress: Progress | None = None,
 ) -> Result:
     """As `duplicate`, over whole matches. Those of a pair, or with three seats a triple, are dealt the same hands."""
-    max_hands = whole_number("max_hands", max_hands, 1, 1_000_000)
-    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), max_hands)
+    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), match_length(max_hands))
     with hire(workers) as hired:
         return hold(contest, pairs, hired, record, progress)
+
+
+def match_length(max_hands: int) -> int:
+    return whole_number("the most hands in a match", max_hands, 1, MAX_HANDS)
 
 
 def hire(workers: int) -> Workers:
@@ -94,12 +97,4 @@ def hold(
 
 
 def _record_file(path: str | os.PathLike[str] | None) -> contextlib.AbstractContextManager[BinaryIO | None]:
-    return contextlib.nullcontext() if path is None else atomic_writer(writable(path))
-
-
-def writable(path: str | os.PathLike[str]) -> Path:
-    """Refuse now, not after hours of play, a path that a finished file could not replace."""
-    path = Path(path)
-    if path.exists() and not path.is_file():
-        raise ArenaError(f"cannot write to {path}: it is not an ordinary file")
-    return path
+    return contextlib.nullcontext() if path is None else atomic_writer(path)

@@ -48,8 +48,11 @@ class Contest:
     def seating(self) -> list[list[int]]:
         """`seating[side][seat]` is an index into `members`, when the first team plays as `side`."""
         ours, theirs = (len(team.members) for team in self.teams)
-        from_south = [0, 1, theirs] if self.rules.seats == 3 else [0, ours, ours - 1, ours + theirs - 1]
-        return [from_south[-side:] + from_south[:-side] for side in range(self.rules.sides)]
+        a, a_partner, b, b_partner = 0, ours - 1, ours, ours + theirs - 1
+        if self.rules.seats == 3:
+            return [[a, b, b_partner], [b_partner, a, b], [b, b_partner, a]]
+        # Swapped, not rotated, so that each member of a mixed team meets the same cards as its opposite number.
+        return [[a, b, a_partner, b_partner], [b, a, b_partner, a_partner]]
 
     def record(self, game: Game, deal: int, side: int) -> Record:
         """A hand of this contest. Its match is labelled by the deal, from 1, and a letter for the first team's side."""

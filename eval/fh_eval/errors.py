@@ -10,6 +10,7 @@ from fh_env.records import Record, dumps
 
 if TYPE_CHECKING:
     from fh_eval.results import Result
+    from fh_eval.round_robin import League
 
 
 class ArenaError(FhError, ValueError):
@@ -41,8 +42,8 @@ class Fault(FhError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C. `result` covers the deals that were finished, and is None if there were none."""
+    """Ctrl-C. `result` covers what was finished, and is None if nothing was."""
 
-    def __init__(self, result: "Result | None") -> None:
+    def __init__(self, result: "Result | League | None") -> None:
         super().__init__()
         self.result = result

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,10 @@ class Tally(NamedTuple):
 class Contracts(NamedTuple):
     bid: int
     made: int
+
+    @classmethod
+    def total(cls, several: Collection["Contracts"]) -> "Contracts":
+        return cls(sum(each.bid for each in several), sum(each.made for each in several))
 
 
 class Role(NamedTuple):

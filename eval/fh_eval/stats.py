@@ -30,6 +30,9 @@ class Estimate(NamedTuple):
     def excludes(self, value: float) -> bool:
         return value < self.low or value > self.high
 
+    def taken_from(self, whole: float) -> "Estimate":
+        return Estimate(whole - self.mean, whole - self.high, whole - self.low)
+
     def to_dict(self) -> dict[str, float | None]:
         """For JSON, which has no NaN or infinity."""
         figures = {"mean": self.mean, "error": self.error, "low": self.low, "high": self.high}

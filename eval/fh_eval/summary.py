@@ -1,4 +1,4 @@
-"""A result as the terminal shows it."""
+"""Results as the terminal shows them."""
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -9,7 +9,20 @@ from fh_env.core.bids import LOWEST_LEVEL
 from fh_env.core.cards import HAND_SIZE
 from fh_env.notation import STRAIN_NAMES, SUIT_SYMBOLS, pretty
 from fh_eval.results import Contracts, Result, TeamResult
-from fh_eval.wording import duration, percent, points, rules_name, units, verdict
+from fh_eval.round_robin import League
+from fh_eval.wording import (
+    NOT_SIGNIFICANT,
+    duration,
+    lead,
+    league_extent,
+    league_measure,
+    pairing,
+    percent,
+    points,
+    rules_name,
+    units,
+    verdict,
+)
 
 _LEVELS = range(LOWEST_LEVEL, HAND_SIZE + 1)
 
@@ -20,12 +33,22 @@ def summarise(result: Result) -> RenderableType:
     return Group(*_heading(result), "", _headline(result), "", finding, "", _roles(result), *contracts, _timing(result))
 
 
-def grid(*headings: str, title: str | None = None) -> Table:
+def summarise_league(league: League) -> RenderableType:
+    standings = grid("", f"Rating, {league.unit}", "Lead over the next")
+    cross = grid(league_measure(league), *(str(place) for place in range(1, len(league.names) + 1)))
+    for place, (team, name, rating, gap) in enumerate(league.standings, 1):
+        standings.add_row(f"{place} {name}", points(rating), lead(gap))
+        cells = ("" if other.team == team else pairing(league, team, other.team) for other in league.standings)
+        cross.add_row(f"{place} {name}", *cells)
+    footnote = f"± is a 95% interval. {NOT_SIGNIFICANT} marks a difference that is not significant."
+    return Group(Text(league_extent(league), "bold"), "", standings, "", cross, "", footnote)
+
+
+def grid(*headings: str) -> Table:
     """A plain table with labels on the left and figures on the right. Long names fold and are never cut."""
     columns = [Column(Text(heading), justify="right", overflow="fold") for heading in headings]
     columns[0].justify = "left"
-    heading = Text(title, "bold") if title else None
-    return Table(*columns, title=heading, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
 
 
 def _heading(result: Result) -> list[Text]:
@@ -70,8 +93,7 @@ def _roles(result: Result) -> RenderableType:
 
 def _contracts(team: TeamResult) -> RenderableType:
     def cell(*names: str) -> str:
-        counts = [team.contracts.get(name, Contracts(0, 0)) for name in names]
-        bid, made = map(sum, zip(*counts, strict=True))
+        bid, made = Contracts.total([team.contracts[name] for name in names if name in team.contracts])
         return f"{made}/{bid}" if bid else "·"
 
     table = grid("", *map(str, _LEVELS), "all")

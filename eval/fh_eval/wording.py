@@ -4,7 +4,10 @@ import math
 
 from fh_env import Rules
 from fh_eval.results import FEWEST_DECIDED, Result
+from fh_eval.round_robin import League
 from fh_eval.stats import Estimate
+
+NOT_SIGNIFICANT = "~"
 
 
 def points(estimate: Estimate, digits: int = 1) -> str:
@@ -48,3 +51,29 @@ def verdict(result: Result) -> str:
         return f"The difference is not significant: {told_apart} told the teams apart, too few to trust an interval."
     even = f"{result.par:.0%}" if result.in_matches else "zero"
     return f"The difference is not significant: its 95% interval includes {even}."
+
+
+def league_extent(league: League) -> str:
+    sample, rules = league.sample, league.sample.contest.rules
+    each = units(sample.deals, rules, sample.in_matches)
+    return f"{len(league.names)} teams, {each} for each pairing, {sample.contest.deals}, {rules_name(rules)}"
+
+
+def league_measure(league: League) -> str:
+    """What the cross-table holds."""
+    alone = ", alone against two" if league.sample.contest.rules.sides == 3 else ""
+    return ("% of matches won" if league.sample.in_matches else "Net points a hand") + alone
+
+
+def pairing(league: League, team: int, other: int) -> str:
+    estimate, significant = league.between(team, other)
+    in_percent = f"{100 * estimate.mean:.1f} ± {100 * estimate.error:.1f}"
+    return _marked(in_percent if league.sample.in_matches else points(estimate), significant)
+
+
+def lead(gap: Estimate | None) -> str:
+    return _marked(points(gap), gap.excludes(0)) if gap else ""
+
+
+def _marked(figure: str, significant: bool) -> str:
+    return figure if significant else f"{NOT_SIGNIFICANT} {figure}"

@@ -1,7 +1,6 @@
 """`fh eval`: two teams over duplicate deals or matches."""
 
 import functools
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,8 @@ import typer
 
 from fh_env.cli import HouseOptions, RulesOption, parse_rules
 from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_eval import Interrupted, duplicate, duplicate_matches
+from fh_eval import ArenaError, Interrupted, Result, duplicate, duplicate_matches
+from fh_eval.arena import DEFAULT_DEALS
 from fh_eval.commands import shared
 from fh_eval.summary import summarise
 
@@ -29,7 +29,10 @@ def evaluate(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Measure team A against team B, each deal played from both sides. Ctrl-C prints what is finished."""
-    count, table_rules = shared.how_many(deals, matches), parse_rules(rules, house)
+    if deals is not None and matches is not None:
+        raise ArenaError("give --deals or --matches, not both")
+    count = next(count for count in (deals, matches, DEFAULT_DEALS) if count is not None)
+    table_rules = parse_rules(rules, house)
     play = (
         functools.partial(duplicate, deals=count)
         if matches is None
@@ -41,10 +44,7 @@ def evaluate(
                 a, b, rules=table_rules, seed=seed, deal_set=deal_set, workers=workers, record=record, progress=progress
             )
     except Interrupted as interrupted:
-        if interrupted.result is None:
-            print("fh: stopped before any deal was finished", file=sys.stderr)
-            raise typer.Exit(shared.INTERRUPTED) from None
-        result = interrupted.result
+        result = shared.finished_part(interrupted, Result)
 
     if as_json:
         shared.print_json(result.to_dict())

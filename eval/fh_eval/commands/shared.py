@@ -4,7 +4,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 from rich.console import Console
@@ -12,9 +12,11 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from fh_eval.arena import DEFAULT_DEALS
 from fh_eval.deal_sets import DEFAULT_DEAL_SET
-from fh_eval.errors import ArenaError, Fault
+from fh_eval.errors import Fault, Interrupted
 
 INTERRUPTED = 130  # The shell's status for Ctrl-C.
+
+Finished = TypeVar("Finished")
 
 DealsOption = Annotated[
     int | None, typer.Option("--deals", help="How many duplicate deals to play.", show_default=str(DEFAULT_DEALS))
@@ -38,10 +40,11 @@ def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, indent=2, allow_nan=False))
 
 
-def how_many(deals: int | None, matches: int | None) -> int:
-    if deals is not None and matches is not None:
-        raise ArenaError("give --deals or --matches, not both")
-    return next(count for count in (deals, matches, DEFAULT_DEALS) if count is not None)
+def finished_part(interrupted: Interrupted, kind: type[Finished]) -> Finished:
+    if not isinstance(interrupted.result, kind):
+        print("fh: stopped before there was anything to report", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED)
+    return interrupted.result
 
 
 @contextlib.contextmanager
