@@ -7,7 +7,7 @@ import fh_env
 from fh_eval.speed import loops
 
 ROUNDS = 5
-TABLES, MANY_TABLES = 1024, 16_384
+TABLES, MANY_TABLES = 1024, 32_768
 
 BATCH = f"Batch, {TABLES:,} tables"
 ONE_THREAD, TWO_THREADS = f"Batch, {MANY_TABLES:,} tables", f"Batch, {MANY_TABLES:,} tables, two threads"
