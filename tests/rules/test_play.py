@@ -160,13 +160,13 @@ def test_the_joker_may_be_limited_to_suits_not_yet_led():
 
 def test_once_every_suit_is_led_such_a_joker_leads_only_to_the_last_trick():
     game = contract("7NT", NEW_SUIT, south="CA DA HA SA SK SQ SJ ST S9 JK")
-    for ace in "SA", "CA", "DA", "HA":
-        game.step(ace)
+    for played, card in enumerate(["SA", "CA", "DA", "HA", "SK", "SQ", "SJ", "ST", "S9"]):
+        if played >= 4:
+            assert_refused(game, "JK:S", "only to the last trick")
+        game.step(card)
         while game.trick:
             game.step(game.legal_moves[0])
-    assert joker_moves(game) == []
-    assert_refused(game, "JK:S", "only to the last trick")
-    assert len(joker_moves(play_until_one_card_is_left(game))) == 4
+    assert len(joker_moves(game)) == 4
 
 
 @pytest.mark.parametrize("bid", ["MIS", "OMIS"])
