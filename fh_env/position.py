@@ -39,7 +39,8 @@ class Trick(NamedTuple):
 
 
 def blank_table() -> Table:
-    return np.empty(1, TABLE)[0]
+    # np.empty takes over ten times as long, as it walks the record's fields.
+    return np.ndarray(1, TABLE, bytearray(TABLE.itemsize))[0]
 
 
 def copy_table(table: Table) -> Table:
