@@ -5,8 +5,6 @@ from fh_env.aec import env
 from fh_env.agent import Agent
 from fh_env.batch import Batch
 from fh_env.core.layout import OBSERVATION_SIZE, OBSERVATION_VERSION, decode
-from fh_env.core.table import TABLE as _TABLE
-from fh_env.core.unboxing import unbox_quickly as _unbox_quickly
 from fh_env.errors import AgentError, DealError, FhError, IllegalMoveError, MalformedMoveError, RulesError
 from fh_env.game import Game
 from fh_env.notation import ACTIONS
@@ -44,5 +42,4 @@ __all__ = [
     "parallel_env",
 ]
 
-_unbox_quickly(_TABLE)
 registration.register()

@@ -18,7 +18,7 @@ Ways = NDArray[np.float64]
 
 
 @kernel
-def _is_hidden(view: Table, seat: int) -> bool:
+def is_hidden(view: Table, seat: int) -> bool:
     return seat != view.viewer and not (seat == view.declarer and is_exposed(view))
 
 
@@ -35,7 +35,7 @@ def _restrictions(view: Table) -> tuple[NDArray[np.int64], NDArray[np.int64], ND
     )
     unseen = unseen_cards(view, view.viewer)
     for seat in range(MAX_SEATS):
-        if seat < view.rules.seats and _is_hidden(view, seat) and unseen & ruled_out(view, seat):
+        if seat < view.rules.seats and is_hidden(view, seat) and unseen & ruled_out(view, seat):
             allowed[seat], places[seat] = unseen & ~ruled_out(view, seat), hand_size(view, seat)
         strides[seat + 1] = strides[seat] * (places[seat] + 1)
     return allowed, places, strides
@@ -64,20 +64,26 @@ def count_ways(view: Table) -> Ways:
 def sample_table(view: Table, ways: Ways, rng: Rng, table: Table) -> None:
     """Make `table` a full game that agrees with `view`, with a fresh future. `ways` is from `count_ways`."""
     copy_into(view, table)
-    table.viewer = NOBODY
-    table.rng[0] = draw(rng)
     stock = unseen_cards(view, view.viewer)
     if ways.shape[1] > 1:
         stock = _deal_restricted(view, ways, rng, table)
     for seat in range(view.rules.seats):
-        if _is_hidden(view, seat):
-            if not table.hands[seat]:
-                table.hands[seat] = pick_many(rng, stock, hand_size(view, seat))
-            stock &= ~table.hands[seat]
-        if seat != view.viewer:
+        if is_hidden(view, seat) and not table.hands[seat]:
+            table.hands[seat] = pick_many(rng, stock, hand_size(view, seat))
+            stock ^= table.hands[seat]
+    complete_table(table, stock, rng)
+
+
+@kernel
+def complete_table(table: Table, stock: int, rng: Rng) -> None:
+    """Turn a view whose hidden hands have been filled in into a game. `stock` is the unseen cards left over."""
+    for seat in range(table.rules.seats):
+        if seat != table.viewer:
             table.dealt[seat] = table.hands[seat] | table.played[seat]
-    if not took_kitty(view, view.viewer):
+    if not took_kitty(table, table.viewer):
         _imagine_kitty(table, stock, rng)
+    table.viewer = NOBODY
+    table.rng[0] = draw(rng)
 
 
 @kernel

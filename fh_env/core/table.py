@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fh_env.core.bids import MISERE, OPEN_MISERE
 from fh_env.core.jit import kernel
+from fh_env.core.unboxing import unbox_quickly
 
 AUCTION, DISCARD, PLAY, OVER = range(4)
 NOBODY = -1
@@ -93,6 +94,7 @@ TABLE = np.dtype(
     ],
     align=True,
 )
+unbox_quickly(TABLE)
 
 Table: TypeAlias = Any  # One TABLE record: `table.phase` in a kernel, `table["phase"]` in Python.
 Tables: TypeAlias = NDArray[np.void]
