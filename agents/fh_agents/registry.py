@@ -20,8 +20,11 @@ BUILT_IN = {
     "beginner-v1": "fh_agents.beginner:Beginner",
     "club-v1": "fh_agents.club:Club",
     "counter-v1": "fh_agents.counter:Counter",
+    "adept-v1": "fh_agents.tiers:adept",
+    "expert-v1": "fh_agents.tiers:expert",
+    "master-v1": "fh_agents.tiers:master",
 }
-NEWEST = {"beginner": "beginner-v1", "club": "club-v1", "counter": "counter-v1"}
+NEWEST = {name.rpartition("-v")[0]: name for name in BUILT_IN if "-v" in name}
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _WITH_EFFORT = re.compile(r"(.+)@(\d{1,9})")
@@ -71,7 +74,8 @@ def load(spec: str | os.PathLike[str], seed: int | None = None, **settings: Any)
     if name in _plug_ins():
         return _make(spec, _import_users(_plug_ins()[name]), seed, settings)
     if name in own_tiers() or name.endswith(".onnx") or os.path.isfile(spec):  # noqa: PTH113
-        return _import("fh_agents.tiers:from_file")(own_tiers().get(name, Path(spec).expanduser()), seed, **settings)
+        path = Path(spec).expanduser() if name not in own_tiers() else own_tiers()[name]
+        return _make(spec, _import("fh_agents.tiers:from_file"), seed, {"path": path, **settings})
     hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name[:80], names(), 1))
     raise AgentError(
         f"there is no agent called {spec!r:.80}.{hint} Give one of {', '.join(names())}, "
