@@ -1,0 +1,97 @@
+"""A run's checkpoints: the newest, and the one before it in case that is damaged."""
+
+import io
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from fh_env import OBSERVATION_VERSION
+from fh_env.files import write_atomically
+from fh_train.config import Config
+from fh_train.errors import RunError
+from fh_train.network import Network, Shape
+
+FORMAT = "fh-env checkpoint"
+CHECKPOINT_VERSION = 1
+MAX_CHECKPOINT_BYTES = 8 * 2**30
+NEWEST, PREVIOUS = "checkpoint.pt", "checkpoint-previous.pt"
+
+State = dict[str, Any]
+
+
+class DamagedCheckpoint(RunError):
+    pass
+
+
+def save(run: Path, state: State) -> None:
+    """At every moment, one of the two files is whole."""
+    stamp = {"format": FORMAT, "version": CHECKPOINT_VERSION, "observation_version": OBSERVATION_VERSION}
+    content = io.BytesIO()
+    torch.save(stamp | state, content)
+    staged = run / "checkpoint-next.pt"
+    write_atomically(staged, content.getvalue())
+    if _is_whole(run / NEWEST):
+        (run / NEWEST).replace(run / PREVIOUS)
+    staged.replace(run / NEWEST)
+
+
+def load(source: Path, warn: Callable[[str], None] = print) -> State:
+    """A checkpoint file, or the last good checkpoint in a run's folder."""
+    if not source.is_dir():
+        return _read(source)
+    newest, previous = source / NEWEST, source / PREVIOUS
+    if not previous.exists():
+        if not newest.exists():
+            raise RunError(f"{source} holds no checkpoint")
+        return _read(newest)
+    try:
+        return _read(newest if newest.exists() else previous)
+    except DamagedCheckpoint as error:
+        state = _read(previous)
+        warn(f"{error}. Using the one before it, from iteration {state['iteration']}.")
+        return state
+
+
+def network_in(state: State) -> Network:
+    config = config_in(state)
+    network = Network(Shape(config.rules, config.width, config.blocks))
+    try:
+        network.load_state_dict(state["network"])
+    except RuntimeError as error:
+        raise RunError("the checkpoint's weights do not fit its own settings") from error
+    return network
+
+
+def config_in(state: State) -> Config:
+    return Config().updated(state["config"])
+
+
+def _is_whole(path: Path) -> bool:
+    """Torch writes checksums, but does not check them."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return sum(item.file_size for item in archive.infolist()) <= MAX_CHECKPOINT_BYTES and not archive.testzip()
+    except Exception:
+        return False
+
+
+def _read(path: Path) -> State:
+    if not path.exists():
+        raise RunError(f"there is no run or checkpoint at {path}")
+    if not _is_whole(path):
+        raise DamagedCheckpoint(f"{path} is damaged, or is not a checkpoint")
+    try:
+        state = torch.load(path, map_location="cpu", weights_only=True)
+    except Exception:
+        state = None
+    if not isinstance(state, dict) or state.get("format") != FORMAT:
+        raise RunError(f"{path} is not a checkpoint from `fh train`")
+    for key, known in (("version", CHECKPOINT_VERSION), ("observation_version", OBSERVATION_VERSION)):
+        if state.get(key) != known:
+            raise RunError(f"{path} has {key} {state.get(key)!r:.20}, and this release reads {known}")
+    if missing := {"config", "iteration", "seconds", "network", "optimizers", "pool"} - state.keys():
+        raise DamagedCheckpoint(f"{path} lacks its {', '.join(sorted(missing))}")
+    return state

@@ -1,0 +1,143 @@
+"""Every setting of a training run, and reading them from a TOML recipe. Needs no torch."""
+
+import dataclasses
+import difflib
+import math
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fh_env import Rules
+from fh_train.errors import ConfigError
+
+RECIPES = Path(__file__).with_name("recipes")
+RECIPE_VERSION = 1
+MAX_RECIPE_BYTES = 64 * 1024
+SELF, POOL = "self", "pool"
+
+
+def _setting(default: Any, meaning: str, low: float | None = None, high: float = math.inf) -> Any:
+    return dataclasses.field(default=default, metadata={"meaning": meaning, "low": low, "high": high})
+
+
+@dataclasses.dataclass(frozen=True)
+class Config:
+    rules: str = _setting("australian", "The preset.")
+    seed: int = _setting(0, "Fixes the weights, the deals and every draw.", 0, 2**63 - 1)
+    iterations: int = _setting(2000, "The length of the run. An iteration plays `tables` hands, then updates.", 1)
+    minutes: float = _setting(0.0, "If above 0, the length of the run by the clock instead.", 0)
+
+    width: int = _setting(64, "Units for each suit. The table's vector has twice as many.", 4, 2048)
+    blocks: int = _setting(2, "Residual blocks.", 1, 64)
+    init: str = _setting("", "Start from this run, checkpoint or tier, whose width and blocks then apply.")
+
+    teacher: str = _setting("club", "The agent to imitate, and to finish branches while coaching.")
+    imitation: float = _setting(0.05, "The share of the run spent imitating the teacher.", 0, 1)
+    coaching: float = _setting(0.25, "The next share, in which the teacher finishes the branches.", 0, 1)
+    partner: str = _setting(SELF, "Who partners the learner: a mix of self, pool and agents, such as 'self*4,club'.")
+    opponents: str = _setting(SELF, "Who opposes it, in the same form. 'pool' is a past self.")
+    forced: float = _setting(0.04, "The share of hands that start in no-trumps or a misère, to keep those alive.", 0, 1)
+    match_weight: float = _setting(0.75, "0 plays for points alone, 1 for the match alone.", 0, 1)
+    trick_bonus: float = _setting(
+        100.0, "Extra points for a trick, as a steadier guide. Fades to 0 over the run.", 0, 1000
+    )
+
+    tables: int = _setting(512, "Hands played in each iteration, by each process.", 8, 65536)
+    branching: float = _setting(1.0, "Scales the chance that a doubtful decision is also played another way.", 0.01, 10)
+    exploration: float = _setting(1.5, "How much flatter than the policy that other way is drawn.", 1, 10)
+    temperature: float = _setting(3.0, "Entropy bonus: a move worse by this many points is e times rarer.", 0, 1000)
+    final_temperature: float = _setting(1.0, "The same, at the end of the run.", 0, 1000)
+
+    epochs: int = _setting(1, "Passes over each iteration's decisions.", 1, 100)
+    minibatches: int = _setting(4, "Gradient steps in each pass.", 1, 1000)
+    learning_rate: float = _setting(1.5e-3, "Falls in a straight line to 0 at the end of the run.", 0, 1)
+    clip: float = _setting(0.3, "PPO's limit on the change in a move's probability.", 0.001, 10)
+    belief_weight: float = _setting(0.3, "The weight of predicting who holds each unseen card.", 0, 100)
+
+    yardstick: str = _setting("club", "The opponent in the regular evaluations.")
+    evaluations: int = _setting(10, "How many of them the run has.", 0, 10000)
+    evaluation_deals: int = _setting(2000, "Duplicate deals in each.", 2, 10**7)
+    checkpoint_seconds: float = _setting(60.0, "Time between checkpoints.", 0)
+    threads: int = _setting(0, "Torch threads. 0 leaves the choice to torch.", 0, 1024)
+    device: str = _setting("cpu", "The torch device.")
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            object.__setattr__(self, field.name, _checked(field, getattr(self, field.name)))
+        object.__setattr__(self, "rules", Rules.of(self.rules).preset)
+        if self.imitation + self.coaching > 1:
+            raise ConfigError("imitation and coaching are shares of the run, so together they cannot exceed 1")
+        if self.rules == "three_player" and set(self.mix("partner")) != {SELF}:
+            raise ConfigError("partner cannot be set for three_player, where everyone plays alone")
+        self.mix("partner"), self.mix("opponents")
+
+    def mix(self, role: str) -> dict[str, float]:
+        """The share of tables that each name in `partner` or `opponents` takes."""
+        weights: dict[str, float] = {}
+        for entry in getattr(self, role).split(","):
+            if not (parts := re.fullmatch(r"\s*([^*\s][^*]*?)\s*(?:\*\s*([1-9]\d{0,5})\s*)?", entry)):
+                raise ConfigError(f"{role} is a list of names with optional weights, like 'self*4,club', not {entry!r}")
+            name = parts[1].lower() if parts[1].lower() in (SELF, POOL) else parts[1]
+            weights[name] = weights.get(name, 0) + int(parts[2] or 1)
+        return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+    def updated(self, settings: Mapping[str, Any]) -> "Config":
+        """With some settings changed. Setting only `iterations` ends a limit in `minutes`."""
+        known = [field.name for field in dataclasses.fields(self)]
+        for name in settings.keys() - known:
+            hint = "".join(f": did you mean {near}?" for near in difflib.get_close_matches(name[:60], known, 1))
+            raise ConfigError(f"there is no setting called {name!r:.60}{hint}")
+        implied: dict[str, Any] = {"minutes": 0.0} if "iterations" in settings else {}
+        return dataclasses.replace(self, **implied | dict(settings))
+
+
+def _checked(field: "dataclasses.Field[Any]", value: Any) -> Any:
+    if field.type is float and type(value) is int and abs(value) < 2**63:
+        value = float(value)
+    if type(value) is not field.type:
+        wanted = {int: "a whole number", float: "a number", str: "text"}[field.type]  # type: ignore[index]
+        raise ConfigError(f"{field.name} must be {wanted}, not {value!r:.60}")
+    low, high = field.metadata["low"], field.metadata["high"]
+    if low is not None and not (low <= value <= high and value != math.inf):
+        limits = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+        raise ConfigError(f"{field.name} must be {limits}, not {value}")
+    return value
+
+
+def read_recipe(recipe: str) -> Config:
+    """A TOML file of settings, or the name of one that ships."""
+    shipped = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    path = Path(recipe) if Path(recipe).is_file() else shipped.get(recipe.lower())
+    if path is None:
+        raise ConfigError(f"there is no recipe {recipe!r}: give a TOML file, or one of {', '.join(shipped)}")
+    try:
+        settings = _parse(path)
+        if (version := settings.pop("version", RECIPE_VERSION)) != RECIPE_VERSION:
+            raise ConfigError(f"this release reads recipes of version {RECIPE_VERSION}, not {version!r:.20}")
+        return Config().updated(settings)
+    except ValueError as error:
+        raise ConfigError(f"{path}: {error}") from error
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        raw = file.read(MAX_RECIPE_BYTES + 1)
+    if len(raw) > MAX_RECIPE_BYTES:
+        raise ConfigError(f"a recipe may be at most {MAX_RECIPE_BYTES // 1024} KiB")
+    try:
+        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    try:
+        written = tomllib.loads("\n".join(text.splitlines()))
+    except RecursionError:
+        raise ConfigError("a recipe is a flat list of settings, and this is nested") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = ". Put a Windows path in single quotes" if "\\" in text else ""
+        raise ConfigError(f"not valid TOML: {error}{hint}") from None
+    settings = {name.lower().replace("-", "_"): value for name, value in written.items()}
+    if len(settings) < len(written):
+        raise ConfigError("a setting is given twice, in different spellings")
+    return settings

@@ -1,0 +1,102 @@
+"""Running the network on tables."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from fh_agents.equals import distinct_choices
+from fh_env import View, Views
+from fh_env.core.bids import ACTION_COUNT
+from fh_env.core.bits import has
+from fh_env.core.cards import CARDS
+from fh_env.core.jit import large_kernel
+from fh_env.core.knowledge import unseen_cards
+from fh_env.core.many import Indices
+from fh_env.core.table import Tables
+from fh_env.core.turn import first_choice
+from fh_train.features import features_of
+from fh_train.network import Network
+
+SEEN = -100  # In place of a holder. Torch's losses skip this value.
+RULED_OUT = -1e4  # The logit of a move that is not considered.
+_CPU_CHUNK = 512  # Larger batches spill out of the processor's cache.
+
+
+def slot_logits(network: Network, tables: Tables, where: Indices) -> tuple[NDArray[np.float32], Indices]:
+    """For the seat to act at each chosen table: the network's logits by slot, and each action's slot."""
+    logits, slots = [], []
+    chunks = len(where) // _CPU_CHUNK + 1 if network.device.type == "cpu" else 1
+    with torch.inference_mode(), network.fast_arithmetic():
+        for chunk in np.array_split(where, chunks):
+            features = features_of(network.wiring, tables, chunk)
+            logits.append(network.policy(*network.read(features)).float().cpu().numpy())
+            slots.append(features.slots)
+    return np.concatenate(logits), np.concatenate(slots)
+
+
+class Judgement(NamedTuple):
+    log_probs: Tensor  # [n, action]
+    considered: Tensor  # [n, action]
+    belief_loss: Tensor
+
+
+def judge(network: Network, tables: Tables, where: Indices) -> Judgement:
+    """The policy at the chosen tables, with gradients. The hidden cards serve only as the beliefs' target."""
+    features = features_of(network.wiring, tables, where)
+    slots, considered, holders = (
+        torch.from_numpy(array).to(network.device)
+        for array in (features.slots, _considered(tables, where), _holders(tables, where))
+    )
+    with network.fast_arithmetic():
+        hidden = network.read(features)
+        logits, beliefs = network.policy(*hidden).float(), network.beliefs(*hidden).float()
+    log_probs = logits.gather(1, slots).masked_fill(~considered, RULED_OUT).log_softmax(1)
+    beliefs = beliefs.transpose(1, 2).gather(2, slots[:, None, :CARDS].expand(-1, beliefs.shape[2], -1))
+    return Judgement(log_probs, considered, torch.nn.functional.cross_entropy(beliefs, holders, ignore_index=SEEN))
+
+
+@large_kernel
+def _considered(tables: Tables, where: Indices) -> NDArray[np.bool_]:
+    mask = np.zeros((len(where), ACTION_COUNT), np.bool_)
+    for n in range(len(where)):
+        distinct, first = distinct_choices(tables[where[n]]), first_choice(tables[where[n]])
+        for action in range(first, min(first + 63, ACTION_COUNT)):
+            mask[n, action] = has(distinct, action - first)
+    return mask
+
+
+@large_kernel
+def _holders(tables: Tables, where: Indices) -> Indices:
+    holders = np.empty((len(where), CARDS), np.int64)
+    for n in range(len(where)):
+        table = tables[where[n]]
+        unseen = unseen_cards(table, table.to_act)
+        for card in range(CARDS):
+            holders[n, card] = 0 if has(unseen, card) else SEEN
+        for step in range(1, table.rules.seats):
+            held = unseen & table.hands[(table.to_act + step) % table.rules.seats]
+            for card in range(CARDS):
+                holders[n, card] += step * has(held, card)
+    return holders
+
+
+class NetworkAgent:
+    """A torch network that makes its likeliest move, as its exported tier does."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+
+    def act(self, view: View) -> int:
+        return int(self.act_batch(Views(view.rules, np.array([view.table])))[0])
+
+    def act_batch(self, views: Views) -> NDArray[np.int64]:
+        considered = _considered(views.tables, np.arange(len(views)))
+        actions, open_choice = considered.argmax(1), np.flatnonzero(considered.sum(1) > 1)
+        logits, slots = slot_logits(self.network, views.tables, open_choice)
+        actions[open_choice] = np.where(considered[open_choice], np.take_along_axis(logits, slots, 1), -np.inf).argmax(
+            1
+        )
+        return actions

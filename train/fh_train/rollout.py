@@ -1,0 +1,117 @@
+"""Playing an iteration's hands.
+
+There is no critic. Where the learner doubts a move, the hand forks, both lines are played to the end with the
+same cards, and the difference between their results is the advantage. The luck of the deal cancels out.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fh_agents.equals import next_choices
+from fh_agents.stakes import worth
+from fh_env import Agent, Rules
+from fh_env.agent import take_turns
+from fh_env.core.bids import LEVEL
+from fh_env.core.many import Indices, apply_at
+from fh_env.core.table import AUCTION, OVER, TABLE, Tables
+from fh_train.branching import NO_FORK, choose
+from fh_train.config import Config
+from fh_train.network import Network
+from fh_train.policy import slot_logits
+
+LEARNER = -1  # In a seating plan; other numbers index the list of other agents.
+_RAW = np.dtype((np.void, TABLE.itemsize))  # NumPy copies these as bytes, rather than field by field.
+
+
+def pick(tables: Tables, where: Indices) -> Tables:
+    return tables.view(_RAW)[where].view(TABLE)
+
+
+def join(parts: Sequence[Tables]) -> Tables:
+    return np.concatenate([part.view(_RAW) for part in parts]).view(TABLE)
+
+
+@dataclasses.dataclass
+class Rollout:
+    tables: Tables  # [n]: the positions that forked
+    actions: NDArray[np.int64]  # [n, 2]: the two moves tried in each
+    log_probs: NDArray[np.float32]  # [n, 2]
+    results: NDArray[np.float32]  # [n, 2]: what each line was worth to the mover, in points
+    tricks: NDArray[np.float32]  # [n, 2]: the mover's tricks, where both lines are in the same contract for tricks
+    hands: Tables  # the main lines, finished
+    decisions: int  # the network's choices, over all lines
+
+
+class _Lines:
+    """The main lines, followed by their branches, each with its seating plan."""
+
+    def __init__(self, tables: Tables, seating: Indices) -> None:
+        self._tables, self._seating, self.size = tables, seating, len(tables)
+
+    @property
+    def tables(self) -> Tables:
+        return self._tables[: self.size]
+
+    @property
+    def seating(self) -> Indices:
+        return self._seating[: self.size]
+
+    def seats_of(self, player: int) -> Indices:
+        return (self.seating == player) @ (1 << np.arange(self._seating.shape[1]))
+
+    def fork(self, parents: Indices, actions: Indices, stand_in: int) -> Indices:
+        """Copy lines, make these moves in the copies, and give the learner's seats there to `stand_in`."""
+        lines = np.arange(self.size, self.size + len(parents))
+        self.size += len(parents)
+        if self.size > len(self._tables):
+            self._tables = join([self._tables, np.empty(self.size, TABLE)])
+            self._seating = np.resize(self._seating, (len(self._tables), self._seating.shape[1]))
+        self._tables.view(_RAW)[lines] = self._tables.view(_RAW)[parents]
+        self._seating[lines] = np.where(self._seating[parents] == LEARNER, stand_in, self._seating[parents])
+        apply_at(self._tables, lines, actions)
+        return lines
+
+
+def play(
+    network: Network,
+    config: Config,
+    tables: Tables,
+    seating: Indices,
+    others: Sequence[Agent],
+    coach: int | None,
+    rng: np.random.Generator,
+) -> Rollout:
+    """Play out `tables`. With a `coach`, that agent finishes both lines of each fork for the learner."""
+    rules, hands, lines = Rules.of(config.rules), len(tables), _Lines(tables, seating)
+    stream = rng.integers(2**64, size=1, dtype=np.uint64)
+    positions, actions, log_probs, ends, decisions = [pick(tables, np.arange(0))], [], [], [], 0
+    while (lines.tables["phase"] != OVER).any():
+        for player, agent in enumerate(others):
+            take_turns(agent, rules, lines.tables, lines.seats_of(player))
+        where = next_choices(lines.tables, lines.seats_of(LEARNER))
+        logits, slots = slot_logits(network, lines.tables, where)
+        chosen = choose(lines.tables, where, logits, slots, where < hands, config.branching, config.exploration, stream)
+        decisions += len(where)
+
+        forks = chosen.actions[:, 1] != NO_FORK
+        parents, (made, rival) = where[forks], chosen.actions[forks].T.copy()
+        positions.append(pick(lines.tables, parents))
+        actions.append(chosen.actions[forks])
+        log_probs.append(chosen.log_probs[forks])
+        if coach is None:
+            ends.append(np.stack([parents, lines.fork(parents, rival, LEARNER)], 1))
+        else:
+            ends.append(np.stack([lines.fork(parents, made, coach), lines.fork(parents, rival, coach)], 1))
+        apply_at(lines.tables, where, chosen.actions[:, 0].copy())
+
+    forked = join(positions)
+    finals, sides = pick(lines.tables, np.concatenate(ends).ravel()), np.repeat(forked["to_act"] % rules.sides, 2)
+    results = worth(finals, sides.astype(np.int64), config.match_weight).reshape(-1, 2)
+    tricks = finals["tricks"][np.arange(len(finals)), sides].reshape(-1, 2).astype(np.float32)
+    tricks[(forked["phase"] == AUCTION) | (LEVEL[forked["contract"]] == 0)] = 0
+    return Rollout(
+        forked, np.concatenate(actions), np.concatenate(log_probs), results, tricks, lines.tables[:hands], decisions
+    )
