@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+import torch
+
+import fh_agents
+from fh_env import PRESETS, Batch
+from fh_env.cli import main
+from fh_train.graph import TierGraph
+from fh_train.network import Network, Shape
+from fh_train.policy import NetworkAgent, judge
+
+
+@pytest.fixture(autouse=True)
+def full_precision(monkeypatch):
+    monkeypatch.setattr("fh_train.network._HAS_BFLOAT16", False)
+
+
+def positions(preset):
+    batch = Batch(128, preset, seed=0, episode="hand")
+    for _ in range(60):
+        yield batch
+        batch.step(batch.random_actions())
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_graph_computes_what_training_does(preset):
+    torch.manual_seed(0)
+    network = Network(Shape(preset, 16, 1))
+    graph = TierGraph(network)
+    for batch in positions(preset):
+        logits, _ = graph(torch.from_numpy(batch.observation), torch.from_numpy(batch.action_mask))
+        trained = judge(network, batch.tables, np.arange(len(batch))).log_probs
+        assert torch.allclose(logits.softmax(1), trained.exp(), atol=1e-3)
+
+
+def test_the_tier_makes_the_torch_networks_moves(finished, tier_path):
+    tier, network = fh_agents.load(tier_path), NetworkAgent(finished[1].network)
+    for batch in positions("australian"):
+        views = batch.views()
+        assert tier.act_batch(views).tolist() == network.act_batch(views).tolist()
+        assert tier.act(views[0]) == network.act(views[0])
+
+
+def test_the_tier_describes_itself_but_not_the_machine(tier_path):
+    metadata = fh_agents.load(tier_path).file(PRESETS["australian"]).metadata
+    assert (metadata["recipe"]["width"], metadata["strength"]["deals"]) == (16, 20)
+    assert b".py" not in tier_path.read_bytes()
+
+
+def test_export_names_a_tier_and_does_not_replace_it_unasked(finished, capsys):
+    main_command = ["export", str(finished[0]), "--name", "Mine", "--deals", "0"]
+    with pytest.raises(SystemExit, match="0"):
+        main(main_command)
+    assert fh_agents.load("mine").name == "mine.onnx"
+    with pytest.raises(SystemExit, match="--force"):
+        main(main_command)
+    with pytest.raises(SystemExit, match="built-in name"):
+        main(["export", str(finished[0]), "--name", "club"])
+    with pytest.raises(SystemExit, match="0"):
+        main(["agents"])
+    assert "Your tier" in capsys.readouterr().out
