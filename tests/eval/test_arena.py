@@ -1,0 +1,194 @@
+import collections
+import hashlib
+import json
+
+import numpy as np
+import pytest
+
+import fh_agents
+from fh_env import PRESETS, Game, records
+from fh_eval import ArenaError, Fault, blocks, duplicate, duplicate_matches
+from fh_eval.deal_sets import Deals
+
+
+def figures(result):
+    return {name: value for name, value in result.to_dict().items() if name != "timing"}
+
+
+def net(points, side):
+    return points[side] - (sum(points) - points[side]) / (len(points) - 1)
+
+
+class Passer:
+    def act(self, view):
+        return view.legal_actions[-1]
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_the_figures_are_those_of_the_recorded_hands(rules, tmp_path):
+    result = duplicate("club", "beginner", rules=rules, deals=60, seed=1, record=tmp_path / "hands.jsonl")
+    by_deal, dealt, contracts, declaring = (collections.defaultdict(list) for _ in range(4))
+    for record in records.read(tmp_path / "hands.jsonl"):
+        game, side = record.replay(), record.players.index("club-v1")
+        by_deal[record.match[:-1]].append(net(game.points, side))
+        dealt[record.match[:-1]].append((side, record.deal))
+        if game.contract:
+            name = record.players[game.declarer]
+            contracts[name, game.contract].append(game.made)
+            declaring[name].append(net(game.points, game.rules.side_of(game.declarer)))
+
+    for tables in dealt.values():
+        assert tables == [(side, tables[0][1]) for side in range(PRESETS[rules].sides)]
+    margins = np.mean(list(by_deal.values()), axis=1)
+    assert result.margin.mean == pytest.approx(margins.mean())
+    assert result.margin.error == pytest.approx(2.001 * margins.std(ddof=1) / 60**0.5, rel=1e-3)
+    assert result.tally == ((margins > 0).sum(), (margins == 0).sum(), (margins < 0).sum())
+    counted = {(team.name, name): each for team in result.teams for name, each in team.contracts.items()}
+    assert counted == {key: (len(made), sum(made)) for key, made in contracts.items()}
+    for team, other in (result.teams, result.teams[::-1]):
+        assert team.declaring.net_points.mean == pytest.approx(np.mean(declaring[team.name]))
+        assert team.defending.hands == other.declaring.hands
+        assert team.defending.success.mean == pytest.approx(1 - other.declaring.success.mean)
+    ours = result.teams[0]
+    parts = sum(role.hands * role.net_points.mean for role in (ours.declaring, ours.defending))
+    assert parts == pytest.approx(result.margin.mean * len(result.hands))
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_matches_are_those_that_a_plain_loop_would_play(rules):
+    result = duplicate_matches("club", "beginner", rules=rules, pairs=1, seed=5)
+    wins = hands = 0
+    for side in range(PRESETS[rules].sides):
+        game, agents = Game(rules, seed=5), [fh_agents.load("beginner"), fh_agents.load("club")]
+        while not game.is_over:
+            game.step(agents[game.view().side == side].act(game.view()))
+        wins, hands = wins + (game.winner == side), hands + game.hand_number
+    assert result.win_rate.mean == pytest.approx(wins / PRESETS[rules].sides)
+    assert len(result.hands) == hands
+
+
+@pytest.mark.parametrize(
+    ("team", "rules"), [("club", "australian"), ("club", "three_player"), ("club+beginner", "full_deck")]
+)
+def test_a_team_is_level_with_itself_on_every_deal(team, rules):
+    for result in duplicate(team, team, rules=rules, deals=40), duplicate_matches(team, team, rules=rules, pairs=10):
+        assert result.tally == (0, result.deals, 0)
+        assert not result.significant
+
+
+def test_each_member_of_a_mixed_team_keeps_to_its_own_seat(tmp_path):
+    duplicate(["club", Passer()], "beginner+random", deals=20, seed=0, record=tmp_path / "hands.jsonl")
+    hands = list(records.read(tmp_path / "hands.jsonl"))
+    assert {record.players for record in hands} == {
+        ("club-v1", "beginner-v1", "Passer", "random"),
+        ("beginner-v1", "club-v1", "random", "Passer"),
+    }
+    bidders = {record.players[seat] for record in hands for seat, call in record.replay().calls if call != "PASS"}
+    assert bidders == {"club-v1", "beginner-v1", "random"}
+
+
+def test_a_match_that_nobody_bids_in_is_cut_off_and_drawn():
+    result = duplicate_matches(Passer(), Passer(), pairs=3, max_hands=4)
+    assert (result.truncated, len(result.hands), result.thrown_in.mean, result.win_rate.mean) == (6, 24, 1, 0.5)
+    json.dumps(result.to_dict(), allow_nan=False)
+
+
+def test_workers_change_nothing_even_for_agents_that_use_chance(mine):
+    alone, shared = (
+        duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, workers=n, record=f"{n}.jsonl") for n in (1, 2)
+    )
+    assert figures(alone) == figures(shared)
+    assert (mine / "1.jsonl").read_bytes() == (mine / "2.jsonl").read_bytes()
+    assert figures(alone) != figures(duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, seed=0))
+
+
+@pytest.mark.parametrize("bot", ["club", "beginner"])
+def test_the_clock_changes_nothing(bot, monkeypatch):
+    usual = duplicate(bot, "club", deals=14, seed=2)
+    monkeypatch.setattr(blocks, "_LONGEST_WAIT", 0)
+    done = []
+    assert figures(duplicate(bot, "club", deals=14, seed=2, progress=done.append)) == figures(usual)
+    assert done == sorted(done)
+    assert done[-1] == 14
+    assert len(set(done)) > 50
+
+
+def test_a_network_is_given_large_batches():
+    class Network(Passer):
+        largest = 0
+
+        def act_batch(self, views):
+            self.largest = max(self.largest, len(views))
+            return views.action_mask.argmax(axis=1)
+
+    duplicate(network := Network(), "club", deals=4000)
+    assert network.largest > 1000
+
+
+def test_the_standard_deals_never_change(tmp_path):
+    duplicate(Passer(), Passer(), deals=100, record=tmp_path / "hands.jsonl")
+    deals = json.dumps([record.deal for record in records.read(tmp_path / "hands.jsonl")])
+    assert hashlib.sha256(deals.encode()).hexdigest()[:16] == "DIGEST"
+
+
+def test_no_seed_deals_the_standard_set():
+    standard = Deals.of().states(10_000)
+    assert (Deals.of("Standard-v1").states(10) == standard[:10]).all()
+    for seed in (0, 1, 500, 2**64 - 1):
+        assert not np.isin(Deals.of(seed=seed).states(10_000), standard).any()
+    with pytest.raises(ArenaError, match="the seed must be"):
+        Deals.of(seed=500 << 64 | 1)
+
+
+def test_a_few_lucky_deals_are_not_called_significant():
+    result = duplicate("club", "random", deals=12)
+    assert result.margin.excludes(0)
+    assert not result.significant
+    assert duplicate("club", "random", deals=40).significant
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_agent_that_raises_is_named_with_a_record_that_reproduces_it(mine, workers):
+    (mine / "kept.jsonl").write_text("earlier")
+    with pytest.raises(Fault, match=r"mine:Crashes, as \w+, raised ZeroDivisionError") as caught:
+        duplicate("club", "beginner+mine:Crashes", deals=300, seed=0, workers=workers, record="kept.jsonl")
+    assert not caught.value.record.match.startswith("1a")
+    assert "mine.py" in caught.value.trace
+    (record,) = records.loads(str(caught.value).splitlines()[-1])
+    view = record.replay().view()
+    assert record.players[view.seat] == "mine:Crashes"
+    with pytest.raises(ZeroDivisionError):
+        fh_agents.load("mine:Crashes").act(view)
+    assert (mine / "kept.jsonl").read_text() == "earlier"
+
+
+def test_an_illegal_move_is_reported_with_its_reason(mine):
+    with pytest.raises(Fault, match=r"mine:Revokes, as \w+, chose \w+, but you must follow"):
+        duplicate("mine:Revokes", "club", deals=10)
+
+
+def test_a_worker_that_dies_is_reported(mine):
+    with pytest.raises(ArenaError, match="a worker process died"):
+        duplicate("mine:Dies", "club", deals=10, workers=2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"a": "club+club+club"}, "one agent or two"),
+        ({"a": "club+"}, "one agent or two"),
+        ({"a": Passer}, "objects with act"),
+        ({"a": "club+beginner", "rules": "three_player"}, "playing alone"),
+        ({"a": Passer(), "workers": 2}, "by name"),
+        ({"deals": 0}, "number of deals"),
+        ({"deals": 2.5}, "number of deals"),
+        ({"deals": 10**12}, "number of deals"),
+        ({"workers": 0}, "number of workers"),
+        ({"seed": -1}, "the seed"),
+        ({"seed": 1, "deal_set": "standard-v1"}, "not both"),
+        ({"deal_set": "lucky"}, "no deal set"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, reason):
+    with pytest.raises(ArenaError, match=reason):
+        duplicate(**{"a": "club", "b": "club", **arguments})

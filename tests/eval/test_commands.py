@@ -1,0 +1,111 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from fh_env import records
+from fh_eval import duplicate
+from fh_eval.ctrl_c import CtrlC
+
+
+def test_eval_reports_in_words(fh):
+    status, out = fh("eval", "beginner", "club", "--deals", "300")
+    assert status == 0
+    assert "300 deals (600 hands), deal set standard-v1, australian rules" in out
+    assert str(duplicate("beginner", "club", deals=300).margin) in out
+    assert "club-v1 is stronger than beginner-v1" in out
+    assert "Contracts made/bid by club-v1" in out
+
+
+def test_eval_says_when_a_difference_is_not_significant(fh):
+    status, out = fh("eval", "club", "club", "--matches", "5", "--rules", "three_player", "--house", "target=200")
+    assert status == 0
+    assert "5 match triples" in out
+    assert "(target=200)" in out
+    assert "The difference is not significant" in out
+
+
+def test_json_is_all_that_goes_to_standard_output(fh):
+    status, out = fh("eval", "mine:Chatty", "club", "--deals", "1", "--seed", "3", "--json")
+    result = json.loads(out)
+    assert (status, result["version"], result["seed"], result["deal_set"]) == (0, 1, 3, None)
+    assert result["margin"]["error"] is None
+
+
+def test_league_writes_its_report(fh, mine):
+    status, out = fh("league", "beginner", "club", "club+beginner", "--deals", "500")
+    assert status == 0
+    assert out.index("1 club-v1") < out.index("2 club-v1+beginner-v1") < out.index("3 beginner-v1")
+    assert "Cross-table" in (mine / "league.html").read_text("utf-8")
+    status, out = fh("league", "beginner", "club", "--matches", "20", "--json", "--out", "other.html")
+    assert (status, json.loads(out)["unit"]) == (0, "Elo")
+
+
+def test_puzzles_shows_what_went_wrong(fh):
+    status, out = fh("puzzles", "mine:Chatty")
+    assert status == 0
+    assert "tame-pass-1: mine:Chatty chose pass" in out
+    assert "Score: ours 300, theirs 460" in out
+    score = json.loads(fh("puzzles", "mine:Chatty", "--json")[1])
+    assert f"passes {score['passed']} of {score['total']}" in out
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        ("eval clob club", "Did you mean club?"),
+        ("eval club club --deals 5 --matches 5", "not both"),
+        ("eval club club --matches 5 --max-hands 0", "the most hands in a match"),
+        ("eval club club --record nowhere/hands.jsonl", "nowhere/hands.jsonl: No such file"),
+        ("eval mine:Crashes club", "fh: mine:Crashes, as"),
+        ("league club beginner clob", "Did you mean club?"),
+        ("league club beginner --out .", "directory"),
+        ("puzzles", "name an agent"),
+        ("puzzles club --verify", "takes no agent"),
+    ],
+)
+def test_mistakes_are_explained_and_leave_no_file(fh, mine, command, reason):
+    message, out = fh(*command.split())
+    assert reason in message
+    assert not out
+    assert {path.name for path in mine.iterdir()} <= {"mine.py", "__pycache__"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a process group")
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_ctrl_c_prints_and_records_what_is_finished(mine, workers):
+    command = ["eval", "mine:Tires", "club", "--json", "--record", "hands.jsonl", "--workers", workers]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "fh_env", *command], start_new_session=True, **pipes) as process:
+        try:
+            while process.poll() is None and not (mine / "tired").exists():
+                time.sleep(0.05)
+            os.killpg(process.pid, signal.SIGINT)  # As a terminal does: the workers get it too.
+            out, errors = process.communicate(timeout=50)
+        finally:
+            process.kill()
+    result = json.loads(out)
+    assert process.returncode == 130
+    assert "Traceback" not in errors
+    assert 0 < result["deals"] < result["requested"]
+    assert len(list(records.read("hands.jsonl"))) == result["hands"] == 2 * result["deals"]
+    assert result["margin"] == duplicate("mine:Chatty", "club", deals=result["deals"]).margin.to_dict()
+
+
+def test_ctrl_c_waits_for_a_held_step_and_is_known_in_any_disguise():
+    steps = []
+    with CtrlC() as ctrl_c:
+        try:
+            with ctrl_c.held_back():
+                signal.raise_signal(signal.SIGINT)
+                steps.append("held")
+            steps.append("later")
+        except KeyboardInterrupt as interrupt:
+            raise SystemError from interrupt
+    assert ctrl_c.pressed
+    assert steps == ["held"]
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

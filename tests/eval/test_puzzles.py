@@ -1,0 +1,93 @@
+import collections
+import dataclasses
+
+import numpy as np
+import pytest
+
+from fh_env import Game, Phase
+from fh_eval import Fault
+from fh_eval.puzzles.layouts import plausible_layouts
+from fh_eval.puzzles.solver import best_play_points
+from fh_eval.puzzles.suite import attempt_puzzles, puzzles
+from fh_eval.puzzles.verify import verify
+from helpers import TABLES, positions
+
+BY_NAME = {puzzle.name: puzzle for puzzle in puzzles()}
+
+
+class Knows:
+    def __init__(self, what):
+        self.moves = {puzzle.view: getattr(puzzle, what)[0] for puzzle in puzzles()}
+
+    def act(self, view):
+        return self.moves[view]
+
+
+def declarers_tricks(game):
+    """Plain minimax through `Game`, with nothing pruned and nothing remembered."""
+    side = game.rules.side_of(game.declarer)
+    if game.is_over:
+        return game.tricks_won[side], game.made
+    wants_more = (game.rules.side_of(game.to_act) == side) != ("MIS" in game.contract)
+    return (max if wants_more else min)(declarers_tricks(after(game, move)) for move in game.legal_actions)
+
+
+def after(game, move):
+    game = game.copy()
+    game.step(move)
+    return game
+
+
+def test_each_complaint_has_a_few_well_formed_puzzles():
+    assert set(collections.Counter(puzzle.complaint for puzzle in puzzles()).values()) <= {3, 4}
+    for puzzle in puzzles():
+        assert puzzle.answers
+        assert puzzle.blunders
+        assert set(puzzle.answers).isdisjoint(puzzle.blunders)
+        assert {*puzzle.answers, *puzzle.blunders} <= set(puzzle.view.legal_moves)
+
+
+def test_answers_pass_and_blunders_fail():
+    assert all(attempt.passed for attempt in attempt_puzzles(Knows("answers")))
+    assert not any(attempt.passed for attempt in attempt_puzzles(Knows("blunders")))
+
+
+def test_an_illegal_answer_is_a_fault(mine):
+    with pytest.raises(Fault, match="mine:Revokes"):
+        attempt_puzzles("mine:Revokes")
+
+
+@pytest.mark.parametrize("name", ["misere-void-2", "low-trumps-4", "joker-last-1", "joker-no-trumps-3", "tame-pass-1"])
+def test_the_verifier_upholds_an_answer_and_rejects_its_opposite(name):
+    """A sample only: `fh puzzles --verify` checks them all."""
+    puzzle = BY_NAME[name]
+    opposite = dataclasses.replace(puzzle, answers=puzzle.blunders, blunders=puzzle.answers)
+    assert [evidence.doubts for evidence in verify(puzzle, deals=30)] == [[], []]
+    assert all(evidence.doubts for evidence in verify(opposite, deals=3))
+
+
+def test_sampled_deals_fit_the_view_and_the_auction():
+    view = BY_NAME["joker-second-3"].view  # North bid seven clubs, and has kept ten cards.
+    games = [Game.from_table(view.rules, table) for table in plausible_layouts(view, 50, seed=0)]
+    assert len({game.hands for game in games}) == 50
+    for game in games:
+        assert game.view() == view
+        kept = {*game.hands[2], *(card for seat, card in game.plays if seat == 2)}
+        assert kept & {"CJ", "SJ"}
+        assert sum(card[0] == "C" or card == "SJ" for card in kept) >= 4
+
+
+@pytest.mark.parametrize("table", ["australian", "strict_joker", "free_joker", "full_deck"])
+def test_the_solver_agrees_with_plain_minimax(table):
+    checked = 0
+    for game in positions(TABLES[table], hands=25):
+        misere = game.sitting_out is not None
+        if game.phase is Phase.PLAY and len(game.plays) == (21 if misere else 29):
+            side = game.rules.side_of(game.declarer)
+            solved = best_play_points(np.array([game.table]), game.legal_actions)[0]
+            for move, points in zip(game.legal_actions, solved, strict=True):
+                tricks, made = declarers_tricks(after(game, move))
+                assert (points[side] > 0) == made
+                assert misere or points[1 - side] == 10 * (10 - tricks)
+                checked += 1
+    assert checked > 15
