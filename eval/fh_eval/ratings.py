@@ -16,6 +16,7 @@ from fh_eval.stats import Estimate, student_t
 ELO_PER_LOG_ODDS = 400 / math.log(10)
 
 _NEWTON_STEPS = 100
+_CLOSE_ENOUGH = 1e-10
 
 Pairing = tuple[int, int]
 
@@ -60,7 +61,9 @@ def fit_wins(pairings: Sequence[Pairing], shares: Floats, par: float) -> Ratings
         # A change common to all ratings changes nothing, and the ones keep the step clear of it.
         sensitivity = np.linalg.solve(design.T * (expected * (1 - expected)) @ design + 1, design.T)
         step = sensitivity @ (rates - expected)
-        strengths += step / max(1, np.abs(step).max())
+        if (stride := np.abs(step).max()) < _CLOSE_ENOUGH:
+            break
+        strengths += step / max(1, stride)
     extra = np.diag(np.hypot(rates, 1 - rates))
     swings = sensitivity @ np.hstack([shares - rates[:, None], extra]) / (deals + 2)
     return Ratings(ELO_PER_LOG_ODDS * strengths, ELO_PER_LOG_ODDS**2 * swings @ swings.T, deals)

@@ -95,7 +95,8 @@ def test_a_match_that_nobody_bids_in_is_cut_off_and_drawn():
 
 def test_workers_change_nothing_even_for_agents_that_use_chance(mine):
     alone, shared = (
-        duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, workers=n, record=f"{n}.jsonl") for n in (1, 2)
+        duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, workers=n, record=f"{n}.jsonl")
+        for n in (1, 2)
     )
     assert figures(alone) == figures(shared)
     assert (mine / "1.jsonl").read_bytes() == (mine / "2.jsonl").read_bytes()
@@ -128,7 +129,7 @@ def test_a_network_is_given_large_batches():
 def test_the_standard_deals_never_change(tmp_path):
     duplicate(Passer(), Passer(), deals=100, record=tmp_path / "hands.jsonl")
     deals = json.dumps([record.deal for record in records.read(tmp_path / "hands.jsonl")])
-    assert hashlib.sha256(deals.encode()).hexdigest()[:16] == "DIGEST"
+    assert hashlib.sha256(deals.encode()).hexdigest()[:16] == "2a709deb935522f6"
 
 
 def test_no_seed_deals_the_standard_set():

@@ -1,0 +1,44 @@
+"""The pages on benchmarking do what they say."""
+
+import collections
+import re
+import shlex
+
+import fh_agents
+from fh_eval.puzzles.suite import SUITE, puzzles
+from helpers import ROOT
+
+OWN_AGENT, BENCHMARKING = ((ROOT / "docs" / page).read_text("utf-8") for page in ("own-agent.md", "benchmarking.md"))
+
+
+def examples(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert found
+    return "\n".join(found)
+
+
+def test_the_commands_run_on_the_agents_shown(fh, mine):
+    (mine / "mine.py").write_text(examples(OWN_AGENT, "python"))
+    for command in filter(None, examples(OWN_AGENT + BENCHMARKING, "sh").splitlines()):
+        assert fh(*shlex.split(command, comments=True)[1:])[0] == 0, command
+
+
+def test_an_installed_package_can_name_its_agent(fh, mine, monkeypatch):
+    (mine / "mine.py").write_text(examples(OWN_AGENT, "python"))
+    (installed := mine / "mine-1.0.dist-info").mkdir()
+    (installed / "METADATA").write_text("Metadata-Version: 2.1\nName: mine\nVersion: 1.0\n")
+    (installed / "entry_points.txt").write_text("[fh_env.agents]\ntimid = mine:Timid\n")
+    monkeypatch.syspath_prepend(mine)
+    assert "timid" in fh_agents.names()
+    assert "timid against club-v1" in fh("eval", "timid", "club", "--deals", "5")[1]
+
+
+def test_the_python_example_runs():
+    exec(examples(BENCHMARKING, "python"), {})
+
+
+def test_the_table_of_puzzles_is_current():
+    assert f"`{SUITE}` has {len(puzzles())}" in BENCHMARKING
+    groups = collections.Counter((puzzle.name.rpartition("-")[0], puzzle.complaint) for puzzle in puzzles())
+    for (name, complaint), count in groups.items():
+        assert f"| `{name}` | {complaint} | {count} |" in BENCHMARKING
