@@ -2,7 +2,6 @@
 
 import abc
 import functools
-import itertools
 import os
 from collections.abc import Callable, Sequence
 from importlib.metadata import entry_points
@@ -75,11 +74,10 @@ def take_turns(agent: Agent, rules: Rules, tables: Tables, seats: Indices) -> in
 
 def play_on(agents: Sequence[Agent], rules: Rules, tables: Tables, seats: Sequence[Indices]) -> None:
     """`take_turns` for several agents, each with its own `seats`, until none of them is to act."""
-    finished = 0  # How many agents in a row have no move to make.
-    for agent, own in itertools.cycle(zip(agents, seats, strict=True)):
-        finished = 1 if take_turns(agent, rules, tables, own) else finished + 1
-        if finished == len(agents):
-            return
+    turn = finished = 0  # `finished` agents in a row have no move to make.
+    while finished < len(agents):
+        finished = 1 if take_turns(agents[turn], rules, tables, seats[turn]) else finished + 1
+        turn = (turn + 1) % len(agents)
 
 
 def move_at(agent: Agent, rules: Rules, tables: Tables, where: Indices) -> None:

@@ -71,7 +71,8 @@ class FiveHundredEnv(Host, gymnasium.Env[Observation, Any]):
         reward, terminated, truncated = 0.0, False, False
         if rewards is not None:
             reward, (terminated, truncated) = rewards[self._seat], self._ending()
-            self._play_others()
+            if not (terminated or truncated):
+                self._play_others()
         self._is_over = terminated or truncated
         observation, info = self._report()
         return observation, reward, terminated, truncated, info
