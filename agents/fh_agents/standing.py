@@ -4,15 +4,33 @@ import math
 
 from fh_env.core.bids import TRICK_POINTS
 from fh_env.core.jit import kernel
-from fh_env.core.table import Table, side_of
+from fh_env.core.table import NOBODY, Table, side_of
 
-EVEN_LEAD = 1.5  # In targets: the lead that a won match would be worth if worth grew in a straight line.
+SHORTEST_RACE = 500  # With a lower target, leads are still small beside what one hand can bring.
+
+
+@kernel
+def worth_of_a_point(table: Table) -> float:
+    """At level scores, on a scale from -1 (the match is lost) to 1 (it is won)."""
+    return 1 / (1.5 * max(table.rules.target, SHORTEST_RACE))
 
 
 @kernel
 def worth_of_lead(table: Table, lead: float) -> float:
-    """A lead in an undecided match, on a scale from -1 (lost) to 1 (won)."""
-    return lead / math.sqrt(lead * lead + (EVEN_LEAD * table.rules.target) ** 2)
+    """A lead in an undecided match. Each further point adds less than the last."""
+    worth = lead * worth_of_a_point(table)
+    return worth / math.sqrt(1 + worth * worth)
+
+
+@kernel
+def worth_now(table: Table, side: int) -> float:
+    """What the score on the table is worth to `side`."""
+    if table.winner != NOBODY:
+        return 1.0 if table.winner == side else -1.0
+    theirs = -table.scores[side]
+    for each in range(table.rules.sides):
+        theirs += table.scores[each]
+    return worth_of_lead(table, table.scores[side] - theirs / (table.rules.sides - 1))
 
 
 @kernel

@@ -4,9 +4,10 @@ import math
 
 from fh_agents.club.misere import misere_odds
 from fh_agents.club.valuation import MISERES, auction_count, card_count, preset_of, trick_weights
-from fh_agents.club.weights import JUDGEMENT, MISERE_ODDS, Weights
+from fh_agents.club.weights import JUDGEMENT, MISERE_ODDS
+from fh_agents.columns import Weights
 from fh_agents.reading import partner_of
-from fh_agents.standing import worth_after
+from fh_agents.standing import worth_after, worth_of_a_point
 from fh_env.core.bids import BID_OF, LEVEL, LOWEST_LEVEL, MISERE, NO_BID, OPEN_MISERE, PASS_CALL, STRAIN, VALUE
 from fh_env.core.bits import has
 from fh_env.core.cards import HAND_SIZE, NO_TRUMPS, STRAINS
@@ -81,18 +82,17 @@ def _worth(table: Table, bidders: int, bid: int, chance: float) -> float:
 def worth_of_bid(table: Table, bid: int, chance: float) -> float:
     if chance < HOPELESS:
         return -math.inf
-    w, partner = _judgement(table), partner_of(table, table.to_act)
-    may_be_raised = partner != NOBODY and not has(table.passed, partner) and not table.bids[partner]
-    bonus = w.points_for_room * (may_be_raised and 0 < LEVEL[bid] <= 7) + w.points_for_six * (LEVEL[bid] == 6)
-    bonus += (w.points_for_failing_open if bid == OPEN_MISERE else w.points_for_failing) * (1 - chance)
-    return _worth(table, side_of(table, table.to_act), bid, chance) + bonus / 750
+    w = _judgement(table)
+    points = (w.points_for_failing_open if bid == OPEN_MISERE else w.points_for_failing) * (1 - chance)
+    points += w.points_for_six * (LEVEL[bid] == LOWEST_LEVEL)
+    return _worth(table, side_of(table, table.to_act), bid, chance) + points * worth_of_a_point(table)
 
 
 @kernel
 def worth_of_passing(table: Table) -> float:
     w, seat, contract = _judgement(table), table.to_act, table.contract
     if contract == NO_BID:
-        return worth_after(table, side_of(table, seat), 0, 0.0) + w.points_for_first_pass / 750
+        return worth_after(table, side_of(table, seat), 0, 0.0) + w.points_for_first_pass * worth_of_a_point(table)
     partner = partner_of(table, seat)
     if is_misere(table):
         chance = _chance(w.odds_of_their_misere)
@@ -104,4 +104,6 @@ def worth_of_passing(table: Table) -> float:
         odds = w.odds_of_theirs + w.odds_for_each_defensive_trick * defence
         chance = _chance(odds + w.odds_for_each_of_their_levels * (LEVEL[contract] - LOWEST_LEVEL))
     may_bid = partner != NOBODY and partner != table.declarer and not has(table.passed, partner)
-    return _worth(table, side_of(table, table.declarer), contract, chance) + w.points_left_to_partner * may_bid / 750
+    return _worth(
+        table, side_of(table, table.declarer), contract, chance
+    ) + w.points_left_to_partner * may_bid * worth_of_a_point(table)

@@ -1,6 +1,7 @@
 """Leading to a trick, in any contract but misère: pick the card for each suit, then the suit with most merit."""
 
-from fh_agents.club.weights import SUIT_LEAD, TRUMP_LEAD, Weights
+from fh_agents.club.weights import SUIT_LEAD, TRUMP_LEAD
+from fh_agents.columns import Weights
 from fh_agents.reading import (
     BIDS_IN,
     DEFENDER,
@@ -18,7 +19,7 @@ from fh_env.core.bits import count, has, lowest
 from fh_env.core.cards import JOKER_BIT, JOKER_LEAD, NO_TRUMPS, SUIT_CARDS, SUITS, bottom_card, masters, top_card
 from fh_env.core.jit import kernel, large_kernel
 from fh_env.core.knowledge import unseen_cards
-from fh_env.core.table import Table
+from fh_env.core.table import Table, left_of
 
 
 @large_kernel
@@ -140,13 +141,14 @@ def suit_merit(w: Weights, table: Table, hand: int, out: int, losers: int, suit:
         + w.each_out_for_master * count(theirs) * master
         + w.none_out * (theirs == 0)
         + w.enemy_ruffs * enemy_ruffs
-        + w.enemy_ruffs_master * (enemy_ruffs and master)
         + w.ally_ruffs * (ally_ruffs and not enemy_ruffs)
-        + w.ally_overruffs * (ally_ruffs and enemy_ruffs)
         + w.ally_is_void * (void & friends != 0 and not master)
         + w.enemy_is_void * (void & foes != 0 and not master)
         + w.ally_bid_it * (bids_by(table, friends) & BIDS_IN[suit] != 0)
         + w.enemy_bid_it * (bids_by(table, foes) & BIDS_IN[suit] != 0)
+        + w.enemy_threw_it * (not has(table.suits_led, suit) and played_by(table, foes) & whole != 0)
+        + w.we_led_it * (table.played[table.to_act] & table.leads & whole != 0)
+        + w.into_declarer * (above == 1 and not sequence and left_of(table, table.declarer) == table.to_act)
         + w.ally_led_it * (played_by(table, friends) & table.leads & whole != 0)
         + w.enemy_led_it * (played_by(table, foes) & table.leads & whole != 0)
     )

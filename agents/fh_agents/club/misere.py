@@ -1,6 +1,7 @@
 """Declaring misère, closed or open: judging the hand, discarding and playing."""
 
-from fh_agents.club.weights import MISERE_RISK, MISERE_SHED, Weights
+from fh_agents.club.weights import MISERE_RISK, MISERE_SHED
+from fh_agents.columns import Weights
 from fh_env.core.bits import count, has, highest, lowest
 from fh_env.core.cards import BEATERS, JOKER, JOKER_BIT, NINE, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
 from fh_env.core.jit import kernel, large_kernel

@@ -1,7 +1,8 @@
 """Defending misère, closed or open: keep low cards for the declarer's weak suit, and be rid of the high ones."""
 
 from fh_agents.club.misere import below, suit_risk
-from fh_agents.club.weights import CLOSED_DEFENCE, OPEN_DEFENCE, Weights
+from fh_agents.club.weights import CLOSED_DEFENCE, OPEN_DEFENCE
+from fh_agents.columns import Weights
 from fh_agents.reading import partner_in_misere, still_to_play
 from fh_env.core.bits import count, has, highest, lowest
 from fh_env.core.cards import ABOVE, HAND_SIZE, JOKER, JOKER_BIT, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
@@ -19,10 +20,14 @@ def defend_misere(table: Table, legal: int) -> int:
     cards = legal & hand & ~JOKER_BIT  # The Joker takes a trick that the declarer might have had.
     if not cards:
         return lowest(legal)
+    if has(legal, JOKER) and count(hand) <= 3 and _declarer_has_ducked(table):
+        return JOKER  # Or it will take the last trick.
     if table.trick:
         ducks = cards & ~_covers(table)
         if ducks and _declarer_is_caught(table, exposed) and cards & SUIT_CARDS[NO_TRUMPS, table.led]:
             return highest(ducks)
+    else:
+        cards = cards & _suits_declarer_may_hold(table, exposed or out) or cards  # No free discards.
     column = defence_column(table)
     chosen, most = -1, -1e9
     while cards:
@@ -38,10 +43,24 @@ def defend_misere(table: Table, legal: int) -> int:
 
 
 @kernel
+def _suits_declarer_may_hold(table: Table, possible: int) -> int:
+    cards = 0
+    for suit in range(SUITS):
+        whole = SUIT_CARDS[NO_TRUMPS, suit]
+        cards |= whole * (possible & whole != 0 and not has(table.voids[table.declarer], suit))
+    return cards
+
+
+@kernel
 def _covers(table: Table) -> int:
     """The cards that, played now, spare the declarer the trick."""
     held = exposed_cards(table) & SUIT_CARDS[NO_TRUMPS, table.led]
     return ABOVE[NO_TRUMPS, lowest(held) if held and table.winning_seat != table.declarer else table.winning_card]
+
+
+@kernel
+def _declarer_has_ducked(table: Table) -> bool:
+    return table.trick & table.played[table.declarer] != 0 and table.winning_seat != table.declarer
 
 
 @kernel

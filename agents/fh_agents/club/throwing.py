@@ -1,6 +1,7 @@
 """Parting with a card: the declarer's discard, and throwing away on a trick. Not for misère."""
 
-from fh_agents.club.weights import THROW, Weights
+from fh_agents.club.weights import THROW
+from fh_agents.columns import Weights
 from fh_agents.reading import DEFENDER, enemies, higher, role_of, shown_out
 from fh_env.core.bits import count
 from fh_env.core.cards import NO_TRUMPS, SUIT_CARDS, SUITS, bottom_card, top_card

@@ -1,6 +1,7 @@
 """How many tricks a hand is worth, by its cards and by the auction so far."""
 
-from fh_agents.club.weights import TRICKS, Weights
+from fh_agents.club.weights import TRICKS
+from fh_agents.columns import Weights
 from fh_agents.reading import BIDS_IN, bids_by, partner_of
 from fh_env.core.bids import LEVEL, LOWEST_LEVEL, MISERE, OPEN_MISERE
 from fh_env.core.bits import count, has, highest, lowest

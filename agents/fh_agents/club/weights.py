@@ -1,236 +1,237 @@
-"""The numbers behind `club`'s rules. Each row is a term in the function that the table's comment names."""
+"""The numbers behind `club`'s rules. Each row is a term in the function named above its table.
 
-from typing import Any, TypeAlias
+They were fitted to playouts of `club` itself. They are part of `club-v1`: other numbers make another bot.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Weights: TypeAlias = Any  # One column of a table, as a record with a field for each row.
+from fh_agents.columns import columns
 
-
-def _columns(text: str) -> NDArray[np.void]:
-    """A record for each column. The first line names the columns, and a dot is 0."""
-    rows = [line.split() for line in text.strip().splitlines()[1:]]
-    names, *columns = zip(*rows, strict=True)
-    numbers = [tuple(0 if cell == "." else int(cell) for cell in column) for column in columns]
-    return np.array(numbers, [(name, np.int32) for name in names])
-
-
-TRICKS = _columns("""
+# `card_count` and `auction_count`, in hundredths of a trick: by preset, in a suit and then in no-trumps.
+TRICKS = columns("""
                                 aus  three   full  aus_nt  three_nt  full_nt
-    base                        305   -137    322     407        53      383
-    joker                        75    137     64     146       286      143
-    each_trump                   63    108     59       .         .        .
-    each_trump_past_five        -16    -39    -14       .         .        .
-    right_bower                  53     98     51       .         .        .
-    left_bower                   31     65     34       .         .        .
-    trump_ace                    19     31     24       .         .        .
-    trump_king                   11     12     12       .         .        .
-    ace                          47     76     50      79       124       84
-    king                         17     25     24      40        49       49
-    queen                         5      6     10      16        10       26
-    jack                          2      .      6       6         7       13
-    ace_and_king                 12     40      9      13        28       16
-    supported_queen               8     18      9       6        21       11
-    bare_king                    -9    -10     -5     -15       -18        4
-    void                          8     12      3      -1       -10       -5
-    each_past_three               5     25      5      14        51        2
-    each_past_three_with_ace      2     -1      .       6        -2        6
-    partner_raised              -15      .    -19       4         .      -46
-    each_level_raised            97      .     93      90         .      111
-    partner_bid_it               62      .     59     104         .      123
-    each_level_of_it            106      .    107      90         .       43
-    partner_bid_another          -9      .    -20      -5         .      -11
-    each_level_of_another        11      .     16      39         .       59
-    partner_bid_misere          -98      .      .    -123         .        .
-    partner_passed              -47      .    -26     -28         .      -15
-    enemy_bid                     7     -9     14      14       -15       12
-    each_level_of_enemy         -17    -10    -18     -44       -19      -50
-    enemy_bid_it               -117   -193   -115     -87       -69      -99
-    enemy_bid_misere             35      .      .      58         .        .
-    each_enemy_pass              34     14     19      23        14        2
+    base                        306   -164    322     417        47      400
+    joker                        73    135     61     142       297      130
+    each_trump                   63    113     60       .         .        .
+    each_trump_past_five        -13    -40    -12       .         .        .
+    right_bower                  54    100     48       .         .        .
+    left_bower                   32     66     32       .         .        .
+    trump_ace                    21     34     21       .         .        .
+    trump_king                   11     14     12       .         .        .
+    ace                          48     78     47      77       129       72
+    king                         17     24     23      39        42       47
+    queen                         3      5      9      12         8       28
+    jack                          .      .      5       4         4       13
+    ace_and_king                 13     38     12      12        30        8
+    supported_queen              10     20      6      10        19        2
+    bare_king                    -7     -6    -10     -10       -18       -3
+    void                          9     14      4       1        -7       -7
+    each_past_three               7     29      6      15        59       12
+    each_past_three_with_ace     -1     -3      1       5        -9        5
+    partner_raised              -27      .     -4     -26         .        8
+    each_level_raised           102      .     84     116         .       66
+    partner_bid_it               64      .     40      93         .      122
+    each_level_of_it            106      .    103      88         .       75
+    partner_bid_another          -7      .    -22      -8         .      -17
+    each_level_of_another         7      .     21      39         .       50
+    partner_bid_misere          -81      .      .     -90         .        .
+    partner_passed              -45      .    -34     -21         .      -12
+    enemy_bid                     3    -12     22      12       -12       21
+    each_level_of_enemy         -16     -9    -22     -48       -23      -51
+    enemy_bid_it               -119   -165   -106     -87       -71     -114
+    enemy_bid_misere             34      .      .      53         .        .
+    each_enemy_pass              32     12     27      22        13       26
 """)
 
-JUDGEMENT = _columns("""
+# `bidding`: log odds and tricks in hundredths, and points. Failing is priced above its score to keep bids sound.
+JUDGEMENT = columns("""
                                    australian  three_player  full_deck
-    odds_when_level                        70            50         70
+    odds_when_level                        70            70         94
     odds_for_each_level                   -12             .          .
-    odds_for_ten                          -20             .        -20
+    odds_for_ten                          -20             .        -44
     odds_in_no_trumps                      -8             .        -20
-    odds_for_each_no_trump_trick          130           138        119
+    odds_for_each_no_trump_trick          130           129        119
     odds_for_each_trick                   145           150        150
-    points_for_failing                    -48             .          .
-    points_for_failing_open            -250             .          .
-    points_for_room                         .             .          .
-    points_for_six                         24             .          .
-    points_for_first_pass                 -20            -9        -28
+    points_for_failing                    -48             .        -50
+    points_for_failing_open              -250             .          .
+    points_for_six                         24             .          9
+    points_for_first_pass                 -20           -22        -28
     odds_of_their_misere                   80            80         80
-    tricks_left_to_partner                 88             .        112
+    tricks_left_to_partner                 88             .        160
     odds_of_theirs                        220           130        130
-    odds_for_each_defensive_trick         -62           -50        -50
-    odds_for_each_of_their_levels          -2           -20          4
+    odds_for_each_defensive_trick         -62           -50        -59
+    odds_for_each_of_their_levels          -2           -20         31
     points_left_to_partner                 12             .          .
 """)
 
-TRUMP_LEAD = _columns("""
+# `trump_merit`, on the same scale as SUIT_LEAD.
+TRUMP_LEAD = columns("""
                           declarer  partner  defender
-    drawn                      146        .       -65
-    drawn_with_one_loser       243        .         .
-    drawn_with_spares           56        .         .
-    drawn_and_last            -159        .       -60
-    drawn_but_for_ally        -347        .         .
-    undrawn                   -153      -62         .
-    master                     425       12       383
-    two_masters                 68        .       233
-    master_draws_last          109        .       106
-    only_master_is_out         -98        .       -24
-    second_best               -142       50       -94
-    sequence                    -8      -64         .
-    each_held                  131       59      -138
-    last_held                  -23       44       134
-    each_out                    59       90       -52
-    outnumbers                 165      -26        84
-    each_side_loser           -121      -35       -29
-    side_master                214      139        81
-    ally_is_void               192        .       127
-    an_enemy_is_void          -245     -234       -96
-    ally_bid_them               52      -65         .
+    drawn                      205        .       -58
+    drawn_with_one_loser       226        .         .
+    drawn_with_spares           64        .         .
+    drawn_and_last            -162        .       -53
+    drawn_but_for_ally        -304        .         .
+    undrawn                   -137      -41         .
+    master                     283       32       282
+    two_masters                  .        .       191
+    master_draws_last           83        .        65
+    only_master_is_out         -69        .       -22
+    second_best                -51        .       -82
+    sequence                    17       -6         .
+    each_held                  130       55      -109
+    last_held                  -24        .       107
+    each_out                    59      108       -33
+    outnumbers                 115       -4        38
+    each_side_loser            -84      -66       -32
+    side_master                115       94        73
+    ally_is_void               117        .        90
+    an_enemy_is_void          -164     -124       -76
+    ally_bid_them               95      -43         .
 """)
 
-SUIT_LEAD = _columns("""
+# `suit_merit`
+SUIT_LEAD = columns("""
                            declarer  partner  defender  declarer_nt  partner_nt  defender_nt
-    master                       12      139        87          117         140          129
-    safe_master                  -9       54        37          117         140          129
-    two_masters                   .       44       134           14         152          120
-    runs                        210       28        19          194         149          177
-    last_stopper                -26        .         9          -51        -152          -85
-    master_with_one_loser         .        .        17          173         105          137
-    second_best                 -21       62       -12          -22          43            .
-    second_best_sequence         98      137        84          209          65          151
-    lower_sequence               16       22        55           28         -36            .
-    each_above                    3      -20       -24           13           1          -37
-    each_held                    84       73        30           88          28           50
-    singleton                   -15       80        46          -20           .           18
-    singleton_to_ruff            85      121       109            .           .            .
-    each_out                    -11       14       -13          -51         -14          -16
-    each_out_for_master          -5       11        -7          -31         -28          -24
-    none_out                     30        .         .          141           .            .
-    enemy_ruffs                   8        .        -6            .           .            .
-    enemy_ruffs_master          -18        .        31            .           .            .
-    ally_ruffs                  110       68       110            .           .            .
-    ally_overruffs                .       25         .            .           .            .
-    ally_is_void                -89      -37       -99         -266        -242         -150
-    enemy_is_void                 9       86       118          142           .          198
-    ally_bid_it                  59       73        36            .         -34           79
-    enemy_bid_it                  .      -46         .         -135         -32           40
-    ally_led_it                  77      118         .          117         182          183
-    enemy_led_it                -34      -10      -121         -112         -79         -292
+    master                       29       92         7           91         104          109
+    safe_master                 -17       10        16           91         104          109
+    two_masters                   .       14        80           15          88          103
+    runs                         95       22        38          139          92          127
+    last_stopper                  .        .         6          -11        -138          -51
+    master_with_one_loser       -18        .        10          140          92          128
+    second_best                   .       28       -14          -39          16           34
+    second_best_sequence         71       25        61          140          24          129
+    lower_sequence                4        6        45           13          -4            6
+    each_above                    9      -26       -25          -17         -15          -40
+    each_held                    74       37        13           88          14           54
+    singleton                    27       49        31           54           5           37
+    singleton_to_ruff            79       53        36            .           .            .
+    each_out                     -7       22        -6          -36         -24           17
+    each_out_for_master           .       43         .          -40         -14          -30
+    none_out                     25        .         .          113           .            .
+    enemy_ruffs                  12        .       -52            .           .            .
+    ally_ruffs                   78       53        20            .           .            .
+    ally_is_void                -76       -9       -69         -197        -186         -159
+    enemy_is_void                 .       68        41          106          44          173
+    ally_bid_it                  32        .        21          125           6           80
+    enemy_bid_it                 -8      -11        -5          -91         -12          -14
+    enemy_threw_it               12       29       -11           30          51            9
+    we_led_it                    56       19        71           18         -53          107
+    into_declarer                 .        .       -21            .           .            .
+    ally_led_it                  60       79        62          121         156          206
+    enemy_led_it                  .      -12       -51          -47         -89         -154
 """)
 
-THROW = _columns("""
+# `throw_merit`
+THROW = columns("""
                        kitty  bidders  defenders  kitty_nt  bidders_nt  defenders_nt
-    master              -456     -138       -191      -272        -351          -265
-    spare_master           .       76        188         .         142           311
-    second_best          -80        .          .       -39         -53            34
-    each_above            21       26          5        51          43            41
-    each_above_top       105       66         89        83           7            88
-    under_master         228      107        163       204         110           104
-    under_two_honours    -67       54         85       -20          21             .
-    bares_second_best   -104     -141       -104      -249        -158          -212
-    bares_third_best      42      -44       -103       -61           .          -137
-    each_held            -98      -37          .       -55          29            36
-    singleton            -18      -15         21        13          22           157
-    long_suit              .      -23        230       -23           .           108
-    will_be_good           .       49         74      -192        -114            37
-    makes_void           223      210          .         .           .             .
-    leaves_master         70        7       -116        90         -26           -43
-    each_out              31      -10         21        -6         -17            -6
-    none_out               .       43        146         .         180           103
-    enemy_is_void          .       11        160         .          35            97
+    master              -366      -69       -102      -269        -195          -200
+    spare_master           .       56        167         .          77           189
+    second_best          -35        8          .       -37         -11             .
+    each_above            15       14         11        44          38            28
+    each_above_top        85       31         90        72          81            66
+    under_master         189       76        160       144          68           148
+    under_two_honours    -73        .         21       -56         -20           -19
+    bares_second_best    -69     -100       -115      -269        -210          -188
+    bares_third_best       .        .       -101       -53         -22           -71
+    each_held            -73       14        -15       -61          32             .
+    singleton              .        .         46       -32           7            19
+    long_suit            -38        8        158       -48           .            59
+    will_be_good           .       17         74       -65         -21            82
+    makes_void           215      231          .         .           .             .
+    leaves_master         54       25        -70        20          38          -104
+    each_out               7      -15          8         9          -9            13
+    none_out               .       11        117         .         135            70
+    enemy_is_void          .        .        135         .          23            60
 """)
 
-MISERE_ODDS = _columns("""
+# `misere_odds`, in hundredths.
+MISERE_ODDS = columns("""
                          closed   open
-    base                    110     64
-    joker                   -54    -64
-    void                    -16    -10
-    lowest_of_a_suit         18     17
-    risk_as_dealt            -8    -10
-    risk_less_one_card       -1     -4
-    risk_less_two_cards     -39    -38
+    base                    126     78
+    joker                   -55    -66
+    void                    -22    -16
+    lowest_of_a_suit         15     14
+    risk_as_dealt           -12    -12
+    risk_less_one_card        5     -3
+    risk_less_two_cards     -43    -39
 """)
 
-MISERE_SHED = _columns("""
+# `shed_merit`
+MISERE_SHED = columns("""
                             kitty  first_lead  throw
-    relief                    -32         128     68
-    relief_with_more_to_go    223         122     63
-    risk_of_suit              190         163     48
-    each_under                 -3         -62     39
-    two_under                 139        -219      .
-    three_under               -36        -308      .
-    each_over                 -57           2     16
-    each_held                -131         -21    -62
-    singleton                 -44         153      .
-    lowest_held               -44        -219      .
+    relief                      .         111     92
+    relief_with_more_to_go    198         108     90
+    risk_of_suit              201         271     55
+    each_under                 -6         -90     58
+    two_under                 158        -311     12
+    three_under                29        -374    -22
+    each_over                 -30          -8     23
+    each_held                -100         -18    -64
+    singleton                 -31         186      .
+    lowest_held               -31        -226      .
 """)
 
-CLOSED_DEFENCE = _columns("""
+# `closed_merit`: leading, following before the declarer, following once the declarer is safe, and throwing away.
+CLOSED_DEFENCE = columns("""
                                 lead  before   lost  throw
-    declarer_is_void            -106       .      .      .
-    each_over_when_void           11       .      .     58
-    each_under                     1      13     22     37
-    none_under                   -71     -10      .      .
-    each_over                      2     -11    -19    -13
-    none_over                    -22     -43      .      .
-    each_held                     19       .      .    -29
-    singleton                    145       .      .     12
-    lowest_held                  149     -37      .      .
-    each_held_under              -34       .     80     29
-    each_under_lowest              3       .      .     80
-    each_duck_allowed            -13    -124      1      .
-    each_duck_allowed_again      -44     -11      1     -3
-    ducks                          .    -147      .      .
-    each_declarer_played         150       .      .     -6
-    declarer_led_it             -291       .      .    -16
-    each_under_declarers_last     46       .      .     13
-    declarer_threw_it            -66       .      .      .
-    ally_is_void                  13       .      .      .
+    declarer_is_void             -91       .      .      .
+    each_over_when_void           22       .     24     36
+    each_under                     .      14     26     38
+    none_under                  -121     -28      .      .
+    each_over                     12     -12    -24     -6
+    none_over                    -34     -20      .    -15
+    each_held                     17       .      .    -14
+    singleton                    154       .      .     54
+    lowest_held                  144       .      .      9
+    each_held_under              -20       7     86      4
+    each_under_lowest             16       .      .     62
+    each_duck_allowed            -26    -154      .     14
+    each_duck_allowed_again      -90       4      .     23
+    ducks                          .    -170      .      .
+    each_declarer_played         210       .      .     -8
+    declarer_led_it             -264       .      .    -22
+    each_under_declarers_last    147       .      .    -16
+    declarer_threw_it             -8       .      .      .
+    ally_is_void                 114       .      .      .
 """)
 
-OPEN_DEFENCE = _columns("""
+# `open_merit`, for the same four occasions.
+OPEN_DEFENCE = columns("""
                                lead  before   lost  throw
-    takes_lead_for_trap         100      78     28      .
-    takes_lead                   -2      29    189      .
-    each_ally_over               49     -16     24     -6
-    each_ally_over_with_trap    -90       7     24     41
-    declarer_is_void           -224       .      .    -10
-    each_held_when_void         -26       .      .      .
-    catches                      78      36      .      .
-    catches_for_sure            164     104      .      .
-    ally_must_cover            -180       .      .      .
-    risk_shed_on_ally           -51       .      .      .
-    ally_may_cover_trap          54       2      6      .
-    ally_may_throw               -7       .      .      .
+    takes_lead_for_trap          67      84     25      .
+    takes_lead                    .      51    200      .
+    each_ally_over               30     -22     23    -17
+    each_ally_over_with_trap   -131       7     27     53
+    declarer_is_void           -230       .      .      .
+    each_held_when_void         -16       .      .      .
+    catches                      37       5      .      .
+    catches_for_sure            146      43      .      .
+    ally_must_cover            -159       .      .      .
+    risk_shed_on_ally          -101       .      .      .
+    ally_may_cover_trap          59       4      5     42
+    ally_may_throw               19       .      .      .
     ally_is_void                  .       .      .      .
-    takes_his_last_duck          10      25     13      .
-    opens_suit_to_ally           15      36      .     55
-    risk_before                   .       .      .      .
-    risk_left                   131      56     97      9
-    weak_suit                  -109       .      .      7
-    stays_weak                   65      29      .     60
-    had_trap                    -78       .      .    -59
-    keeps_trap                   81      60     52     36
-    each_round_to_catch         134      12     24     87
-    ally_may_trap                -9      26      .      .
-    unblocks                      .       .     98     90
-    empties_weak_suit           111       .      .     61
-    empties_declarer            -89       .      .      .
-    each_held                   -12     -11      .    -18
-    each_held_under             -12      -7     31     -5
-    each_declarer_holds          29      -1      .     -1
-    each_ally_may_hold          -15     -15      .     -7
+    takes_his_last_duck           6      12     22      .
+    opens_suit_to_ally          -17      12      .     87
+    risk_before                 -29       .      .      .
+    risk_left                    90      46    108      .
+    weak_suit                  -120       .      .      .
+    stays_weak                  114      42      .     24
+    had_trap                    -82       .      .    -46
+    keeps_trap                   54      44     54      4
+    each_round_to_catch         170      16     38      8
+    ally_may_trap                43      24      .     12
+    unblocks                      .       .    113     74
+    empties_weak_suit            80       .      .     37
+    empties_declarer            -68       .      .      .
+    each_held                   -20     -40      .    -30
+    each_held_under             -15       .      .     -4
+    each_declarer_holds          22       .      .      .
+    each_ally_may_hold            6     -28      .      .
 """)
 
+# `suit_risk` of one card: by its guards from 0, and by how many more lower cards are out than that, from 1.
 MISERE_RISK = np.array(
     [
         [43, 89, 130, 163, 194, 225, 257],
