@@ -1,7 +1,7 @@
 """Install fh-env in a clean environment and use it as a newcomer would, away from the checkout.
 
 python .ci/check_install.py dist/fh_env-0.1.0-py3-none-any.whl
-python .ci/check_install.py git+file:///path/to/checkout
+python .ci/check_install.py git+file://localhost/path/to/checkout
 """
 
 import json
@@ -54,20 +54,27 @@ def check_terminal(opponents):
     assert re.search("You (win|lose)", said), said[-5000:]
 
 
+def wait_for_link(server):
+    said = ""
+    for line in server.stdout:
+        if link := re.search(r"http://(127\.0\.0\.1|localhost):\d+\S*", line):
+            return link[0]
+        said += line
+    raise AssertionError(f"the server ended without a link:\n{said}")
+
+
 def check_browser_table():
     command = ["fh", "play", "--no-browser", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
         watchdog = threading.Timer(PATIENCE, server.kill)
         watchdog.start()
         try:
-            links = (re.search(r"http://(127\.0\.0\.1|localhost):\d+\S*", line) for line in server.stdout)
-            link = next(filter(None, links), None)
-            assert link, "the server printed no link"
+            link = wait_for_link(server)
             fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-            page = fetch(link[0], timeout=PATIENCE).read().decode()
+            page = fetch(link, timeout=PATIENCE).read().decode()
             assets = re.findall(r'(?:src|href)="([^":]+\.(?:js|css))"', page)
             assert assets, page
-            assert all(fetch(urllib.parse.urljoin(link[0], asset), timeout=PATIENCE).read() for asset in assets)
+            assert all(fetch(urllib.parse.urljoin(link, asset), timeout=PATIENCE).read() for asset in assets)
             print(f"         {' '.join(command)}: served the page and its {len(assets)} files", flush=True)
         finally:
             watchdog.cancel()
