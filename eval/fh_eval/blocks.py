@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env import Agent, Game, Rules
+from fh_env import Agent, AgentError, Game, Rules
 from fh_env.agent import AgentFault, CompiledAgent, take_turns
 from fh_env.core.cards import HAND_SIZE
 from fh_env.core.deal import next_hand
@@ -118,6 +118,8 @@ def _play_hands(
             except AgentFault as fault:
                 record = contest.record(fault.game, deals[fault.index], sides[fault.index])
                 raise Fault.of(member.name, fault, record) from fault.__cause__
+            except AgentError as refusal:
+                raise AgentError(f"{member.name} cannot play: {refusal}") from refusal
             tick()
 
 

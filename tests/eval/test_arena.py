@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fh_agents
-from fh_env import PRESETS, Game, records
+from fh_env import PRESETS, AgentError, Game, records
 from fh_eval import ArenaError, Fault, blocks, duplicate, duplicate_matches
 from fh_eval.deal_sets import Deals
 
@@ -166,6 +166,15 @@ def test_an_agent_that_raises_is_named_with_a_record_that_reproduces_it(mine, wo
 def test_an_illegal_move_is_reported_with_its_reason(mine):
     with pytest.raises(Fault, match=r"mine:Revokes, as \w+, chose \w+, but you must follow"):
         duplicate("mine:Revokes", "club", deals=10)
+
+
+def test_an_agent_that_refuses_the_rules_is_named():
+    class Choosy:
+        def act(self, view):
+            raise AgentError("it needs a partner")
+
+    with pytest.raises(AgentError, match="Choosy cannot play: it needs a partner"):
+        duplicate(Choosy(), "club", rules="three_player")
 
 
 def test_a_worker_that_dies_is_reported(mine):
