@@ -7,21 +7,45 @@ import typer
 from fh_env import FhError, Game
 from fh_env.cli import HouseOptions, RulesOption, parse_rules
 
+DEFAULT_AGENT = "club"
+
 
 def play(
-    opponents: Annotated[str, typer.Option(help="The opposing agent: a name, a tier or module:attribute.")] = "club",
-    partner: Annotated[str, typer.Option(help="Your partner's agent.")] = "club",
+    opponents: Annotated[
+        str | None, typer.Option(help="Go straight to a match against this agent: a name, a tier or module:attribute.")
+    ] = None,
+    partner: Annotated[str | None, typer.Option(help=f"Your partner in that match; {DEFAULT_AGENT} if unsaid.")] = None,
     rules: RulesOption = "australian",
     house: HouseOptions = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Fixes that match's deals.")] = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here instead of in the browser.")] = False,
-    seed: Annotated[int | None, typer.Option(min=0, help="Fixes the deals.")] = None,
+    host: Annotated[
+        str | None, typer.Option(help="Listen on this address, or 0.0.0.0 for all. The link then holds a token.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="If it is busy, another is used.")] = 8500,
+    browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
 ) -> None:
-    """Play a match against the bots."""
-    import fh_agents
-    from fh_play.terminal import TerminalTable
+    """Play Five Hundred against the bots, in the browser or the terminal."""
+    from fh_play.match import Setup
+    from fh_play.roster import Roster, caveats
 
-    if not terminal:
-        raise FhError("add --terminal")
-    game = Game(parse_rules(rules, house), seed=seed)
-    specs = {seat: partner if game.rules.side_of(seat) == 0 else opponents for seat in range(1, game.rules.seats)}
-    TerminalTable(game, {seat: fh_agents.load(spec, seed=seed) for seat, spec in specs.items()}).run()
+    chosen, roster = parse_rules(rules, house), Roster()
+    if partner and chosen.seats == 3:
+        raise FhError("there are no partners with three seats: leave out --partner")
+    if host is not None and (terminal or not host.strip()):
+        raise FhError("--host takes an address for the browser table, such as 0.0.0.0")
+    specs = (partner if chosen.side_of(seat) == 0 else opponents for seat in range(1, chosen.seats))
+    setup = Setup(chosen, (None, *(roster.invite(spec or DEFAULT_AGENT) for spec in specs)))
+
+    if terminal:
+        from fh_play.terminal import TerminalTable
+
+        bots = roster.seat(setup.players, chosen, seed)
+        for notice in caveats(bots, chosen):
+            print(notice)
+        TerminalTable(Game(chosen, seed=seed), bots).run()
+    else:
+        from fh_play.web.server import serve
+
+        wants_match = opponents or partner or seed is not None or chosen != parse_rules("australian")
+        serve(roster, setup if wants_match else None, seed=seed, host=host, port=port, open_browser=browser)

@@ -1,12 +1,13 @@
 """A finished hand's score in words, for both tables. The kernels do the scoring; this only explains it."""
 
 from fh_env import Rules
-from fh_env.core.bids import LEVEL, TRICK_POINTS
+from fh_env.core.bids import LEVEL, SLAM_POINTS, TRICK_POINTS
 from fh_env.core.cards import HAND_SIZE
 from fh_env.notation import BID_NAMES, BID_VALUES, SEAT_NAMES, pretty
 from fh_env.position import Position
 
 SOUTH = 0
+AS_SOUTH = ("You", *SEAT_NAMES[1:])
 
 
 def side_names(rules: Rules) -> tuple[str, ...]:
@@ -50,7 +51,7 @@ def _bidders(hand: Position, side: int) -> str:
     if hand.points[side] > value:
         return f"A slam! Taking all ten tricks lifts the bid's {value} to {hand.points[side]}."
     if taken == HAND_SIZE and hand.rules.slam:
-        return f"A slam! The bid's {value} is already more than a slam's least, so it stands."
+        return f"A slam! It would lift a bid to {SLAM_POINTS}, but this one already earns {value}."
     return f"{count}. The bid earns {value}{', and extra tricks earn nothing' * (taken > needed)}."
 
 
@@ -66,11 +67,11 @@ def _defenders(hand: Position, side: int) -> str:
     return f"{count}."
 
 
-def ending(hand: Position) -> str:
-    """Why this hand was the last of its match."""
+def ending(hand: Position, names: tuple[str, ...]) -> str:
+    """Why this hand was the last of its match. `names` are the sides'."""
     if hand.winner is None:
         return f"Nobody has won after {hand.hand_number} hands, so the match is drawn."
-    names, target = side_names(hand.rules), hand.rules.target
+    target = hand.rules.target
     if (lowest := min(hand.scores)) <= -target:
         return f"{names[hand.scores.index(lowest)]} went out the back door, at −{target} or below."
     return f"{names[hand.winner]} reached {target}{' by making a bid' * hand.rules.must_bid_to_win}."

@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from fh_env import ACTIONS, Agent, Game, IllegalMoveError, MalformedMoveError, Phase, View
-from fh_env.notation import SEAT_NAMES, pretty
+from fh_env.notation import pretty
 from fh_env.position import Position
 from fh_play import commentary
-from fh_play.commentary import SOUTH
+from fh_play.commentary import AS_SOUTH, SOUTH
+from fh_play.roster import choose
 
-NAMES = ("You", *SEAT_NAMES[1:])
 HELP = "Type a call (7h, 7 no trumps, misere, p) or a card (10h, HT, ♥10, joker, joker hearts). 'quit' leaves."
 
 _COLOURS = {
@@ -43,19 +43,18 @@ class TerminalTable:
             self._say(f"\nYou left the table. {self._scores(self.game)}")
             return
         result = {None: "A draw.", SOUTH: "You win!"}.get(self.game.winner, "You lose.")
-        self._say(f"\n{commentary.ending(self.game)} {result}", "bold")
+        self._say(f"\n{commentary.ending(self.game, commentary.side_names(self.game.rules))} {result}", "bold")
 
     def _play_hand(self) -> None:
         game, previous = self.game, self.game.last_hand
-        self.console.rule(f"Hand {game.hand_number} · dealt by {NAMES[game.dealer]} · {self._scores(game)}")
+        self.console.rule(f"Hand {game.hand_number} · dealt by {AS_SOUTH[game.dealer]} · {self._scores(game)}")
         while game.last_hand is previous:
             before = game.view(SOUTH)
             if game.to_act == SOUTH:
                 self._show_choices(before)
                 self._take_turn()
             else:
-                view = game.view()
-                game.step(self.bots[view.seat].act(view))
+                game.step(choose(self.bots[game.view().seat], game))
             hand = game if game.last_hand is previous or game.last_hand is None else game.last_hand
             self._report(before, hand.view(SOUTH))
 
@@ -80,10 +79,16 @@ class TerminalTable:
                     return self._discard(text)
                 action = game.parse(text)
                 if ACTIONS[action] == "JK" and any(name.startswith("JK:") for name in game.legal_moves):
-                    action = game.parse("joker " + self._ask("As which suit? "))
+                    action = self._name_suit()
                 return game.step(action)
             except (MalformedMoveError, IllegalMoveError) as error:
                 self._say(f"  Sorry, {error}.", "yellow")
+
+    def _name_suit(self) -> int:
+        try:
+            return self.game.parse("joker " + self._ask("As which suit? "))
+        except MalformedMoveError:
+            raise MalformedMoveError("the Joker leads spades, clubs, diamonds or hearts") from None
 
     def _discard(self, text: str) -> None:
         """One card or several. If any is wrong, none is thrown."""
@@ -118,7 +123,7 @@ class TerminalTable:
         """Tell of the move between two of South's views."""
         if before.phase is not Phase.DISCARD:
             seat, name = (after.calls if before.phase is Phase.AUCTION else after.plays)[-1]
-            self._say(f"{NAMES[seat]:>7}: {pretty(name)}")
+            self._say(f"{AS_SOUTH[seat]:>7}: {pretty(name)}")
         if before.phase is Phase.AUCTION and after.phase is Phase.DISCARD:
             self._announce_contract(after)
         if after.exposed and not before.exposed:
@@ -126,19 +131,19 @@ class TerminalTable:
         if len(after.tricks) > len(before.tricks):
             sides = zip(commentary.side_names(after.rules), after.tricks_won, strict=True)
             tally = ", ".join(f"{name} {won}" for name, won in sides)
-            taker = NAMES[after.tricks[-1].winner]
+            taker = AS_SOUTH[after.tricks[-1].winner]
             self._say(f"{taker} took trick {len(after.tricks)} in {pretty(after.contract or '')} ({tally})\n", "cyan")
         if after.phase is Phase.OVER:
-            self._say(commentary.headline(after, NAMES), "bold")
+            self._say(commentary.headline(after, AS_SOUTH), "bold")
             rows = zip(commentary.side_names(after.rules), after.points, commentary.reasons(after), strict=True)
             for name, points, reason in rows:
                 self._say(f"  {name:<12}{points:+5}  {reason}")
             self._say(f"  {self._scores(after)}")
 
     def _announce_contract(self, view: View) -> None:
-        self._say(f"{NAMES[view.declarer or SOUTH]} won the auction with {pretty(view.contract or '')}.", "bold")
+        self._say(f"{AS_SOUTH[view.declarer or SOUTH]} won the auction with {pretty(view.contract or '')}.", "bold")
         if view.sitting_out is not None:
-            self._say(f"{NAMES[view.sitting_out]} will sit this hand out.")
+            self._say(f"{AS_SOUTH[view.sitting_out]} will sit this hand out.")
         self._say(f"The kitty: {_cards(view.kitty)}" if view.kitty else "")
 
     @staticmethod

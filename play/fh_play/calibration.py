@@ -1,0 +1,92 @@
+"""How hard each table is: `python -m fh_play.calibration`."""
+
+import time
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import typer
+from numpy.typing import NDArray
+
+from fh_env import Rules
+from fh_env.agent import take_turns
+from fh_env.core.chance import streams
+from fh_env.core.deal import next_hand
+from fh_env.core.episode import DEFAULT_MAX_HANDS
+from fh_env.core.table import NOBODY, OVER
+from fh_env.deals import new_tables
+from fh_eval.arena import duplicate
+from fh_eval.stats import share_of
+from fh_play.commentary import SOUTH
+from fh_play.ladder import LADDER, Venue
+from fh_play.roster import Roster
+
+STAND_INS = ("beginner", "counter")
+PUBLISHED_SEED = 500
+
+
+class Outcomes(NamedTuple):
+    """For South's side, by match."""
+
+    won: NDArray[np.bool_]
+    margin: NDArray[np.int64]
+
+
+def play_matches(players: Sequence[str], count: int, seed: int) -> Outcomes:
+    """Independent matches, all at once, so that each agent decides in batches."""
+    rules, roster = Rules(), Roster()
+    bots = roster.seat([roster.invite(name) for name in players], rules, seed)
+    tables, numbers = new_tables(rules, streams(seed, count)), np.arange(count)
+    outcomes = Outcomes(np.zeros(count, np.bool_), np.zeros(count, np.int64))
+    while len(tables):
+        while (tables["phase"] != OVER).any():
+            for seat, bot in bots.items():
+                take_turns(bot, rules, tables, np.full(len(tables), 1 << seat))
+        outcomes.won[numbers] = tables["winner"] == SOUTH
+        outcomes.margin[numbers] = tables["scores"][:, 0] - tables["scores"][:, 1]
+        undecided = (tables["winner"] == NOBODY) & (tables["hand_number"] < DEFAULT_MAX_HANDS)
+        tables, numbers = tables[undecided], numbers[undecided]
+        for table in tables:
+            next_hand(table)
+    return outcomes
+
+
+def report_wins(venue: Venue, south: str, matches: int, seed: int) -> str:
+    won, margin = play_matches([name or south for name in venue.players()], matches, seed + venue.number)
+    share, stars = share_of(won, np.ones(matches)), [venue.stars(lead) for lead in margin[won]]
+    return (
+        f"{south} wins {share.mean:.1%} ({share.low:.1%} to {share.high:.1%}) of {matches:,} matches; "
+        f"{stars.count(2):,} earn two stars and {stars.count(3):,} three"
+    )
+
+
+def report_step(venue: Venue, deals: int, seed: int) -> str:
+    below = LADDER[venue.number - 2]
+    points = duplicate(venue.opponents, below.opponents, deals=deals, seed=seed).margin
+    return f"its opponents beat table {below.number}'s by {points} points a hand over {deals:,} duplicate deals"
+
+
+def calibrate(
+    table: Annotated[
+        list[int] | None, typer.Option(min=1, max=len(LADDER), help="Repeatable. All of them if unsaid.")
+    ] = None,
+    south: Annotated[list[str] | None, typer.Option(help=f"Repeatable. {' and '.join(STAND_INS)} if unsaid.")] = None,
+    matches: Annotated[int, typer.Option(min=0, help="For each agent in South's seat; 0 skips them.")] = 1000,
+    deals: Annotated[int, typer.Option(min=0, help="Against the table below's opponents; 0 skips them.")] = 2000,
+    seed: Annotated[int, typer.Option(min=0)] = PUBLISHED_SEED,
+) -> None:
+    """Measure how often a bot in South's seat wins at each table, and how much stronger its opponents are."""
+    for venue in LADDER:
+        if table and venue.number not in table:
+            continue
+        began = time.process_time()
+        print(f"Table {venue.number}, {venue.name}: with {venue.partner} against {' and '.join(venue.opponents)}")
+        for stand_in in (south or STAND_INS) if matches else ():
+            print(" ", report_wins(venue, stand_in, matches, seed), flush=True)
+        if deals and venue.number > 1:
+            print(" ", report_step(venue, deals, seed))
+        print(f"  ({time.process_time() - began:.0f} s of CPU)", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(calibrate)

@@ -1,0 +1,77 @@
+"""What the trained model adds: hints during a hand, and second opinions after it. Both see only South's view."""
+
+import threading
+from typing import Any, NamedTuple
+
+import fh_agents
+from fh_env import Game, Phase, View
+from fh_env.records import Record
+from fh_play.commentary import SOUTH
+
+HINTER, REVIEWER = "expert", "master"
+HINTS_SHOWN = 3
+LEAST_SHARE = 0.05
+CLEARLY_BETTER = 10
+"""The fewest points that a review remarks on. The gain must also be more than its 95% margin of error."""
+
+
+class Hint(NamedTuple):
+    move: str
+    share: float | None
+    """How often the model would choose it. None in a discard, where the hints are thrown together."""
+
+
+class Remark(NamedTuple):
+    at: int
+    """Where among the hand's moves."""
+    played: str
+    better: str
+    gain: float
+    error: float
+
+
+class Coach:
+    def __init__(self) -> None:
+        self._agents: dict[str, Any] = {}
+        self._busy = {HINTER: threading.Lock(), REVIEWER: threading.Lock()}
+
+    def hints(self, view: View) -> list[Hint]:
+        if view.phase is Phase.DISCARD:
+            return [Hint(card, None) for card in self._discard(view)]
+        best, *others = map(Hint._make, self._preferences(view).items())
+        return [best, *(hint for hint in others if (hint.share or 0) >= LEAST_SHARE)][:HINTS_SHOWN]
+
+    def remarks(self, record: Record) -> list[Remark]:
+        """South's decisions in a finished hand where the model expects to have done clearly better."""
+        game, discards, remarks = record.replay(0), record.replay().discards, []
+        for index, move in enumerate(record.moves):
+            if game.to_act == SOUTH and len(game.legal_actions) > 1:
+                # The order of a discard means nothing, so a card thrown a moment later is no alternative.
+                remarks += self._remark(index, game, move, ignoring=discards if game.phase is Phase.DISCARD else ())
+            game.step(move)
+        return remarks
+
+    def _remark(self, index: int, game: Game, played: str, ignoring: tuple[str, ...]) -> list[Remark]:
+        with self._busy[REVIEWER]:
+            estimates = self._agent(REVIEWER).estimates(game.view(SOUTH), include=[played])
+        better = max(estimates, key=lambda move: estimates[move].points)
+        gain, error = estimates[better].points - estimates[played].points, estimates[played].error
+        if better in ignoring or gain < CLEARLY_BETTER or gain <= error:
+            return []
+        return [Remark(index, played, better, float(gain), float(error))]
+
+    def _discard(self, view: View) -> list[str]:
+        imagined, cards = view.sample(0), []
+        while imagined.phase is Phase.DISCARD:
+            cards.append(next(iter(self._preferences(imagined.view()))))
+            imagined.step(cards[-1])
+        return cards
+
+    def _preferences(self, view: View) -> dict[str, float]:
+        with self._busy[HINTER]:
+            return self._agent(HINTER).preferences(view)
+
+    def _agent(self, name: str) -> Any:
+        if name not in self._agents:
+            self._agents[name] = fh_agents.load(name, seed=0)
+        return self._agents[name]

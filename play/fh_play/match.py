@@ -1,0 +1,141 @@
+"""A match at the browser table. It never changes: a move makes a new one, which counts once it is saved."""
+
+import dataclasses
+import functools
+import itertools
+import secrets
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from fh_env import Game, Rules
+from fh_env.core.deal import next_hand
+from fh_env.core.episode import DEFAULT_MAX_HANDS
+from fh_env.records import Record
+from fh_play import ladder
+from fh_play.commentary import SOUTH
+from fh_play.errors import BadRequest, Conflict, NotFound
+
+
+@dataclasses.dataclass(frozen=True)
+class Setup:
+    rules: Rules
+    players: tuple[str | None, ...]
+    """An agent's name for each seat, or None for the person, who can only be South."""
+    table: int | None = None
+    """None in free play."""
+
+    def __post_init__(self) -> None:
+        named = self.players[1:] if self.players[:1] == (None,) else self.players
+        if len(self.players) != self.rules.seats or not all(isinstance(name, str) for name in named):
+            raise BadRequest(f"players must be {self.rules.seats} agents' names, or null for South and names after it")
+        if self.table is not None:
+            ladder.venue(self.table)
+
+    @classmethod
+    def at(cls, venue: ladder.Venue) -> "Setup":
+        return cls(Rules(), venue.players(), venue.number)
+
+    @property
+    def watching(self) -> bool:
+        return self.players[SOUTH] is not None
+
+
+class Hand(NamedTuple):
+    """A game of one hand, with its record worked out once rather than at every save."""
+
+    game: Game
+    record: Record
+
+    @classmethod
+    def of(cls, game: Game) -> "Hand":
+        return cls(game, Record.of(game))
+
+
+@dataclasses.dataclass(frozen=True)
+class Match:
+    id: str
+    setup: Setup
+    seed: int
+    hands: tuple[Hand, ...]
+    """A finished hand stays last until `deal` is called, so that the page can show its score."""
+
+    @classmethod
+    def begin(cls, setup: Setup, seed: int | None = None) -> "Match":
+        seed = secrets.randbits(64) if seed is None else seed
+        return cls(secrets.token_hex(6), setup, seed, (Hand.of(Game(setup.rules, seed=seed, episode="hand")),))
+
+    @property
+    def game(self) -> Game:
+        return self.hands[-1].game
+
+    @functools.cached_property
+    def turn(self) -> int:
+        """Rises with every move and deal. A request quotes it, to show that it knows the present position."""
+        return sum(1 + len(hand.record.moves) for hand in self.hands)
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.is_over and (self.game.winner is not None or len(self.hands) >= DEFAULT_MAX_HANDS)
+
+    @property
+    def awaits_person(self) -> bool:
+        return self.game.to_act == SOUTH and not self.setup.watching
+
+    @property
+    def margin(self) -> int:
+        """How far South's side is ahead of the best of the others."""
+        return self.game.scores[SOUTH] - max(self.game.scores[1:])
+
+    @property
+    def stars(self) -> int:
+        if self.setup.table is None or self.game.winner != SOUTH:
+            return 0
+        return ladder.venue(self.setup.table).stars(self.margin)
+
+    @property
+    def finished_hands(self) -> tuple[Hand, ...]:
+        return self.hands if self.game.is_over else self.hands[:-1]
+
+    def finished_hand(self, number: int) -> Hand:
+        if not 1 <= number <= len(self.hands):
+            raise NotFound(f"this match has no hand {number}")
+        if number > len(self.finished_hands):
+            raise Conflict(f"hand {number} can be reviewed once it is over")
+        return self.hands[number - 1]
+
+    def after(self, moves: Iterable[int | str]) -> "Match":
+        game = self.game.copy()
+        for move in moves:
+            game.step(move)
+        return dataclasses.replace(self, hands=(*self.hands[:-1], Hand.of(game)))
+
+    def deal(self) -> "Match":
+        if self.is_over or not self.game.is_over:
+            raise Conflict("the match is over" if self.is_over else "the hand is still being played")
+        rules = self.setup.rules
+        shuffled = Game(rules, seed=self.seed)
+        for _ in self.hands:
+            next_hand(shuffled.table)
+        deal = shuffled.deal
+        deal["dealer"], deal["scores"] = (self.game.dealer + 1) % rules.seats, list(self.game.scores)
+        game = Record(rules, deal, moves=(), hand=len(self.hands) + 1).replay()
+        return dataclasses.replace(self, hands=(*self.hands, Hand.of(game)))
+
+    def to_dict(self) -> dict[str, Any]:
+        hands = [hand.record.to_dict() for hand in self.hands]
+        return {"table": self.setup.table, "players": self.setup.players, "seed": self.seed, "hands": hands}
+
+    @classmethod
+    def from_dict(cls, match_id: str, fields: dict[str, Any]) -> "Match":
+        """Check a saved match by playing it through."""
+        seed, players, saved = fields["seed"], fields["players"], fields["hands"]
+        if type(seed) is not int or seed < 0:
+            raise ValueError("its seed is not a whole number")
+        if not isinstance(players, list) or not isinstance(saved, list) or not 0 < len(saved) <= DEFAULT_MAX_HANDS:
+            raise ValueError(f"it needs a list of players and of 1 to {DEFAULT_MAX_HANDS} hands")
+        hands = tuple(Hand(record.replay(), record) for record in map(Record.from_dict, saved))
+        for (before, _), (_, record) in itertools.pairwise(hands):
+            carries_on = before.is_over and before.winner is None and record.hand == before.hand_number + 1
+            if not carries_on or record.rules != before.rules or tuple(record.deal["scores"]) != before.scores:
+                raise ValueError(f"hand {record.hand} does not follow from the one before")
+        return cls(match_id, Setup(hands[0].game.rules, tuple(players), fields["table"]), seed, hands)

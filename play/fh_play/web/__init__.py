@@ -1,0 +1,1 @@
+"""The browser table: a local server, and the page that it serves."""

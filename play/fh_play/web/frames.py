@@ -1,0 +1,108 @@
+"""One moment of a hand, as the page draws it. The page holds no rules, so all that follows from them is here."""
+
+import functools
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+from fh_env import Game, Phase, Trick, View
+from fh_env.core.cards import SUIT_OF
+from fh_env.notation import ACTIONS, BID_VALUES, SUIT_LETTERS, action_index
+from fh_env.position import Position
+from fh_env.refusals import why_illegal
+from fh_play.commentary import tricks_needed
+
+Json = dict[str, Any]
+
+
+def seen_from(view: View) -> Json:
+    """Built from a view alone, so it cannot hold a hidden card."""
+    shown = {view.declarer: view.exposed} if view.exposed else {}
+    return _frame(view, shown | {view.seat: view.hand}, view.kitty, view.discards)
+
+
+def face_up(game: Game) -> Json:
+    """Every card, for the review of a finished hand."""
+    return _frame(game, dict(enumerate(game.hands)), game.kitty, game.discards)
+
+
+def choices(view: View) -> Json:
+    """For the seat to act: its legal moves, and why each other card in its hand cannot be played."""
+    legal = view.legal_moves
+    barred = set(view.hand) - {move[:2] for move in legal} if view.phase is Phase.PLAY else ()
+    return {
+        "moves": legal,
+        "barred": {card: why_illegal(view, action_index(card)) for card in sorted(barred)},
+        "discards": view.rules.kitty_size - len(view.discards) if view.phase is Phase.DISCARD else 0,
+    }
+
+
+def _frame(
+    at: Position, shown: dict[int | None, tuple[str, ...]], kitty: tuple[str, ...], thrown: Iterable[str]
+) -> Json:
+    tricks, calls, sizes = at.tricks, at.calls, at.hand_sizes
+    fresh = kitty if at.phase is Phase.DISCARD else ()
+    seats = [
+        {
+            "count": sizes[seat],
+            "cards": _cards(at, seat, shown[seat], fresh) if seat in shown else None,
+            "calls": [call.name for call in calls if call.seat == seat],
+            "sitting_out": seat == at.sitting_out,
+        }
+        for seat in range(at.rules.seats)
+    ]
+    return {
+        "number": at.hand_number,
+        "phase": at.phase.name.lower(),
+        "dealer": at.dealer,
+        "to_act": at.to_act,
+        "seats": seats,
+        "calls": [call._asdict() for call in calls],
+        "contract": _contract(at),
+        "kitty": list(kitty) or [None] * at.rules.kitty_size,
+        "discards": list(thrown),
+        "trick": _trick(at.trick),
+        "last_trick": _trick(tricks[-1] if tricks else None),
+        "tricks_played": len(tricks),
+        "tricks": at.tricks_won,
+        "scores": at.scores,
+    }
+
+
+def _contract(at: Position) -> Json | None:
+    if at.contract is None:
+        return None
+    return {"name": at.contract, "value": BID_VALUES[at.contract], "declarer": at.declarer, "needs": tricks_needed(at)}
+
+
+def _trick(trick: Trick | None) -> Json | None:
+    if trick is None:
+        return None
+    return {"plays": [play._asdict() for play in trick.plays], "led": trick.led, "winner": trick.winner}
+
+
+def _cards(at: Position, seat: int, hand: tuple[str, ...], fresh: tuple[str, ...]) -> list[Json]:
+    def suit(card: str) -> str:
+        """Empty for the Joker without trumps."""
+        return (at.trumps or "") if card == "JK" else SUIT_LETTERS[SUIT_OF[at.table["trumps"], ACTIONS.index(card)]]
+
+    def role(card: str) -> str | None:
+        if suit(card) != at.trumps:
+            return None
+        return "trump" if card[1] != "J" else "right bower" if card[0] == at.trumps else "left bower"
+
+    # Counting the cards already played keeps the suits where they are for the whole hand.
+    suits = {suit(card) for card in (*hand, *(play.name[:2] for play in at.plays if play.seat == seat))}
+    order = _suit_order("".join(letter for letter in "SHCD" if letter in suits), at.trumps)
+    held = sorted(hand, key=lambda card: order.index(suit(card)) if suit(card) else -1)
+    return [{"name": card, "role": role(card), "from_kitty": card in fresh} for card in held]
+
+
+@functools.cache
+def _suit_order(suits: str, trumps: str | None) -> tuple[str, ...]:
+    """Trumps first, then red and black by turns as far as may be, so that no two suits run together."""
+
+    def faults(order: tuple[str, ...]) -> tuple[bool, int]:
+        return trumps in order[1:], sum((a in "DH") == (b in "DH") for a, b in itertools.pairwise(order))
+
+    return min(itertools.permutations(suits), key=faults)

@@ -1,0 +1,61 @@
+"""Starting the browser table."""
+
+import contextlib
+import secrets
+import threading
+import webbrowser
+
+import uvicorn
+
+from fh_env import AgentError
+from fh_play.coach import Coach
+from fh_play.ladder import LADDER
+from fh_play.match import Match, Setup
+from fh_play.room import CardRoom
+from fh_play.roster import Roster, choose
+from fh_play.saves import Saves
+from fh_play.web import network, replies
+from fh_play.web.app import create_app
+
+
+def serve(
+    roster: Roster, setup: Setup | None, *, seed: int | None, host: str | None, port: int, open_browser: bool
+) -> None:
+    """Run until interrupted. With a `setup`, the link goes straight to that match."""
+    room, coach = CardRoom(Saves(), roster), Coach()
+    token = None if host is None else secrets.token_urlsafe(12)
+    with network.listen(host or network.LOOPBACK, port) as listener, contextlib.suppress(KeyboardInterrupt):
+        page = ""
+        if setup is not None:
+            match, notices = room.sit_down(setup, seed)
+            page = f"#/match/{match.id}"
+            for notice in notices:
+                print(notice)
+        print("Warming up the bots, so that none keeps you waiting in mid-hand...", flush=True)
+        warm_up(room, coach)
+
+        bound, query = listener.getsockname()[1], f"?token={token}" if token else ""
+        links = [f"http://{address}:{bound}/{query}{page}" for address in network.addresses(host or network.LOOPBACK)]
+        if port not in (0, bound):
+            print(f"Port {port} is busy, so the table is on {bound}.")
+        print(f"The table is open at {' and '.join(links)}\nCtrl-C closes it. Every move is saved.", flush=True)
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+        app = create_app(room, coach, host, token)
+        config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
+
+
+def warm_up(room: CardRoom, coach: Coach) -> None:
+    """Compile or load every kernel now: compiling holds the interpreter, and would stall all requests."""
+    replies.lobby(room)
+    match = Match.begin(Setup.at(LADDER[0]), seed=0)
+    for name in dict.fromkeys(name.partition("@")[0] for venue in LADDER for name in venue.players("random") if name):
+        with contextlib.suppress(AgentError, ImportError):  # Whoever sits down with this agent is told what is wrong.
+            bot, game = room.roster.seat([name], match.setup.rules, seed=0)[0], match.game.copy()
+            for move in ("6S", "PASS", "PASS", "PASS", *[None] * 4):
+                action = choose(bot, game)
+                game.step(move or action)
+    replies.match(match.after(["PASS"] * 4).deal())
+    with contextlib.suppress(AgentError, ImportError):
+        coach.hints(match.after(["6S", "PASS", "PASS", "PASS"]).game.view())

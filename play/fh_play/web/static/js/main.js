@@ -1,0 +1,36 @@
+// The address after "#" chooses the screen, so a reload returns to it.
+
+import { printCards } from "./art/cards.js";
+import { closeDialogs, toast } from "./dialogs.js";
+import { h } from "./dom.js";
+import { showLobby } from "./lobby/lobby.js";
+import { showMatch } from "./table/match.js";
+import { showReview } from "./table/review.js";
+
+let visit = new AbortController();
+
+async function route() {
+  visit.abort();
+  closeDialogs();
+  const { signal } = (visit = new AbortController());
+  const main = document.querySelector("main");
+  const mount = (screen) => signal.aborted || main.replaceChildren(screen);
+  const [, id, hand] = location.hash.match(/^#\/match\/(\w+)(?:\/hand\/(\d+))?$/) ?? [];
+  try {
+    if (hand) await showReview(id, Number(hand), mount, signal);
+    else if (id) await showMatch(id, mount, signal);
+    else await showLobby(mount, signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (id && error.status) {
+      toast(error.message);
+      location.replace(hand ? `#/match/${id}` : "#/");
+    } else {
+      mount(h("div.stranded", h("p", error.message), h("button.primary", { onclick: route }, "Try again")));
+    }
+  }
+}
+
+printCards();
+addEventListener("hashchange", route);
+route();

@@ -1,0 +1,54 @@
+// What can be looked up during a match: the last trick, the score sheet and the menu.
+
+import { api } from "../api.js";
+import { icon } from "../art/icons.js";
+import { confirmGivingUp, openDialog, openRules } from "../dialogs.js";
+import { h, suited } from "../dom.js";
+import { figure, written } from "../words.js";
+import { card } from "./felt.js";
+import { SPEEDS, setSpeed, speed } from "./pace.js";
+import { points } from "./results.js";
+
+export function openLastTrick({ plays, winner }, players) {
+  const play = ({ seat, name }, n) =>
+    h("li", card(name, { "data-winning": seat === winner }), h("b", players[seat].name), h("small", suited([!n && `led${written(name).match(/ as .*/) ?? ""}`, seat === winner && "won"].filter(Boolean).join(", "))));
+  openDialog("Last trick", h("ol.spread", plays.map(play)));
+}
+
+export const recordLink = (id, selector, ...label) => h(selector, { href: api.recordAddress(id), download: true, title: "Download the record" }, icon("download"), label);
+
+export function openScoreSheet({ id, sheet, sides, players, frame }) {
+  const line = (hand, n) =>
+    h(
+      "tr",
+      h("td", n + 1),
+      h("td", hand.contract ? [suited(written(hand.contract)), h("small", `${players[hand.declarer].name}, ${hand.made ? "made" : "down"}`)] : h("small", "Thrown in")),
+      sides.map((_, side) => h("td.score", h("b", figure(hand.scores[side])), points(hand.points[side]))),
+      h("td", h("a", { href: `#/match/${id}/hand/${n + 1}`, "aria-label": `Review hand ${n + 1}` }, "Review")),
+    );
+  const head = h("tr", h("th", h("span.unseen", "Hand")), h("th", "Contract"), sides.map((name) => h("th.score", name)), h("td"));
+  const calls = frame.calls.map(({ seat, name }) => `${players[seat].name} ${written(name)}`);
+  openDialog(
+    "Score sheet",
+    sheet.length ? h("table.sheet", h("thead", head), h("tbody", sheet.map(line))) : h("p.quiet", "Nothing has been scored yet."),
+    calls.length > 0 && [h("h3", "This hand's auction"), h("p", suited(calls.join(" · ")))],
+    frame.discards.length > 0 && h("p", suited(`${players[0].name} threw away ${frame.discards.map(written).join(" ")}.`)),
+    sheet.length > 0 && h("div.buttons", recordLink(id, "a.button", "Download the record")),
+  );
+}
+
+export function openMenu(match) {
+  const choice = (name) => h("label", h("input", { type: "radio", name: "speed", checked: name === speed(), onchange: () => setSpeed(name) }), name);
+  const giveUp = () => confirmGivingUp(() => api.giveUp(match.id).then(() => (location.hash = "#/")));
+  openDialog(
+    match.title,
+    h("fieldset.segments", h("legend", "Speed"), Object.keys(SPEEDS).map(choice)),
+    match.house.length > 0 && [h("h3", "House options"), match.house.map((option) => h("p.quiet", suited(option)))],
+    h(
+      "div.buttons",
+      h("button", { onclick: () => openScoreSheet(match) }, "Score sheet"),
+      h("button", { onclick: openRules }, "Rules and tips"),
+      !match.ending && h("button.danger", { onclick: giveUp }, "Give up"),
+    ),
+  );
+}

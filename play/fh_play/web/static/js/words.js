@@ -1,0 +1,38 @@
+// Cards, bids and numbers, as they are written and as they are spoken.
+
+export const SUITS = {
+  S: { sign: "♠", word: "spades" },
+  C: { sign: "♣", word: "clubs" },
+  D: { sign: "♦", word: "diamonds" },
+  H: { sign: "♥", word: "hearts" },
+};
+const RANKS = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+const CALLS = { PASS: "Pass", MIS: "Misère", OMIS: "Open misère", JK: "Joker" };
+
+/** "JK:H" is the Joker, led as a heart. */
+export const cardOf = (move) => move.slice(0, 2);
+
+export function written(move) {
+  if (move in CALLS) return CALLS[move];
+  if (move.startsWith("JK")) return `Joker as ${SUITS[move[3]].sign}`;
+  if (/^\d/.test(move)) return move.replace(/[SCDH]$/, (suit) => SUITS[suit].sign);
+  return move[1].replace("T", "10") + SUITS[move[0]].sign;
+}
+
+export function spoken(move) {
+  if (move in CALLS) return CALLS[move];
+  if (move.startsWith("JK")) return `Joker as ${SUITS[move[3]].word}`;
+  const [, level, strain] = move.match(/^(\d+)(\w+)$/) ?? [];
+  return level ? `${level} ${SUITS[strain]?.word ?? "no trumps"}` : `${RANKS[move[1]] ?? move[1]} of ${SUITS[move[0]].word}`;
+}
+
+/** A move as commentary: "West bid 7♥". `frame` is from just before it. */
+export function told(frame, move, players, say = written) {
+  const verb = { auction: "bid", discard: "threw away", play: frame.trick ? "played" : "led" }[frame.phase];
+  return `${players[frame.to_act].name} ${move === "PASS" ? "passed" : `${verb} ${say(move)}`}.`;
+}
+
+export const figure = (n) => String(n).replace("-", "−");
+export const signed = (n) => (n > 0 ? `+${n}` : figure(n));
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");

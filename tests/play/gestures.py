@@ -1,0 +1,52 @@
+"""What a person does at the table, and sees there."""
+
+from pathlib import Path
+
+PLAYABLE = ".hand .card:not([aria-disabled])"
+
+
+def layout_faults(page):
+    return page.evaluate(Path(__file__).with_name("layout_faults.js").read_text())
+
+
+def settled(page):
+    """Wait until the table needs the person, and say what for."""
+    return page.wait_for_function("""() => {
+      const { awaits, phase } = document.querySelector(".stage")?.dataset ?? {};
+      return awaits && (awaits === "you" ? phase : awaits);
+    }""").json_value()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def cards(page, selector=".hand .card"):
+    return page.eval_on_selector_all(selector, "cards => cards.map(card => card.dataset.card)")
+
+
+def press_move(page, move, how="click", **options):
+    """By mouse, or with `how="tap"` by touch."""
+    if move[0].isdigit() or move in ("PASS", "MIS", "OMIS") or ":" in move:
+        getattr(page, how)(f'[data-move="{move}"]')
+    else:
+        card = page.locator(f'.hand [data-card="{move}"]')
+        box = card.bounding_box()  # In a fan, the middle of a card is under the next one.
+        getattr(card, how)(position={"x": box["width"] / 5, "y": box["height"] / 2}, **options)
+
+
+def play_hand(page, room, match, agent, how="click", check=lambda: None):
+    """Make `agent`'s moves on the page until the hand is over."""
+    while (need := settled(page)) not in ("deal", "nothing"):
+        check()
+        game = room.match(match.id).game.copy()
+        for _ in range(3 if need == "discard" else 1):
+            game.step(agent.act(game.view()))
+            if (move := game.moves[-1].name).startswith("JK:"):
+                press_move(page, "JK", how)
+            press_move(page, move, how)
+        if need == "discard":
+            check()
+            getattr(button(page, "Throw away"), how)()
+    check()
+    return need

@@ -1,0 +1,69 @@
+"""Known positions, saved as the table saves any match, and a server to play them on."""
+
+import contextlib
+import dataclasses
+import shutil
+import threading
+
+import uvicorn
+
+import fh_agents
+from fh_env import Rules
+from fh_env.records import Record
+from fh_play import ladder
+from fh_play.match import Hand, Match, Setup
+from fh_play.saves import Saves
+from fh_play.web import network
+
+# South takes every trick in hearts or no-trumps, and East none in misère.
+STRONG = ["JK", "HJ", "DJ", "HA", "HK", "HQ", "SA", "SK", "DA", "CA"]
+MIDDLING = ["SJ", "ST", "S9", "S8", "HT", "H9", "DK", "DQ", "CK", "CQ"]
+MODEST = ["SQ", "S7", "H8", "H7", "DT", "D9", "D8", "CJ", "CT", "C9"]
+LOW = ["S6", "S5", "H5", "H4", "D5", "D4", "D6", "C5", "C6", "C7"]
+KITTY = ["H6", "D7", "C8"]
+PASSES = ["PASS"] * 3
+
+
+def deal(strong=0, scores=(0, 0)):
+    """South calls first. The seat on the strong hand's right holds the low one."""
+    hands = [STRONG, MIDDLING, MODEST, LOW]
+    return {"hands": hands[-strong:] + hands[:-strong], "kitty": KITTY, "dealer": 3, "scores": list(scores)}
+
+
+def rigged(moves=(), *, table=None, agent="club", strong=0, scores=(0, 0), **house):
+    rules = Rules.of(**house)
+    setup = Setup.at(ladder.venue(table)) if table else Setup(rules, (None, agent, agent, agent))
+    hand = Hand.of(Record(rules, deal(strong, scores), tuple(moves)).replay())
+    return dataclasses.replace(Match.begin(setup, seed=0), hands=(hand,))
+
+
+def played_out(match, short_by=0):
+    """`club` finishes the hand in every seat, but for the last few moves."""
+    club, positions = fh_agents.load("club", seed=0), [match]
+    while not (game := positions[-1].game).is_over:
+        positions.append(positions[-1].after([club.act(game.view())]))
+    return positions[-1 - short_by]
+
+
+def saved(match):
+    Saves().keep(match)
+    return match
+
+
+@contextlib.contextmanager
+def serving(app, host=network.LOOPBACK):
+    with network.listen(host, 0) as listener:
+        address = f"http://{host}:{listener.getsockname()[1]}"
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", lifespan="off"))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def launch_chromium(playwright):
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    return path and playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])

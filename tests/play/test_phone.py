@@ -1,0 +1,61 @@
+"""Both phone layouts at 360×640: everything is a tap, and nothing scrolls or overlaps."""
+
+import pytest
+
+import fh_agents
+from fh_env import Rules
+from fh_play.coach import Coach, Remark
+from fh_play.match import Match, Setup
+from play.gestures import button, layout_faults, play_hand, press_move, settled
+from play.rigging import KITTY, PASSES, played_out, rigged, saved
+
+pytestmark = pytest.mark.parametrize("screen", ["portrait", "landscape"])
+
+
+def fits(page):
+    assert layout_faults(page) == []
+
+
+def test_a_hand_by_touch(visit, room, screen):
+    match = saved(rigged(table=1, scores=(400, -480)))
+    page = visit(screen=screen)
+    fits(page)
+    page.get_by_role("link", name="Continue").tap()
+    settled(page)
+    felt, grid, hand = (page.locator(part).bounding_box() for part in (".felt", ".bidding", ".hand"))
+    along, size = ("y", "height") if screen == "portrait" else ("x", "width")
+    assert felt[along] + felt[size] <= grid[along]
+    assert grid["y"] + grid["height"] <= hand["y"]
+
+    assert play_hand(page, room, match, fh_agents.load("club", seed=0), "tap", lambda: fits(page)) == "nothing"
+    assert len(room.match(match.id).game.discards) == 3
+    button(page, "See the result").tap()
+    fits(page)
+
+
+def test_crowded_positions_fit(visit, server, screen):
+    long_auction = ["6S", "6C", "6D", "6H", "6NT", "7S", "7C", "7D", "7H", "7NT", "MIS", "OMIS"]
+    three = Match.begin(Setup(Rules.of("three_player", discard_credit=1), (None, "beginner", "club")), seed=5)
+    page = visit(screen=screen)
+    for match in [
+        rigged(long_auction, scores=(-480, -480)),
+        rigged([*long_auction, *PASSES, *KITTY, "S5"]),
+        rigged(["PASS", "PASS", "PASS", "10NT", *KITTY, "S5"]),
+        played_out(three, short_by=5),
+        played_out(three),
+        rigged(["8NT", *PASSES, *KITTY]),
+    ]:
+        page.goto(f"{server.address}/#/match/{saved(match).id}")
+        page.wait_for_selector(f'.stage[data-match="{match.id}"][data-awaits]')
+        fits(page)
+    press_move(page, "JK", "tap")
+    fits(page)
+
+
+def test_the_review_fits_at_every_step(visit, screen, monkeypatch):
+    monkeypatch.setattr(Coach, "remarks", lambda *_: [Remark(n, "6S", "OMIS", 123, 45) for n in (0, 4, 11)])
+    page = visit(saved(played_out(rigged(["6S", "7S", "PASS", "PASS", "PASS"]))), screen)
+    page.get_by_role("link", name="Review").tap()
+    for _ in range(12):
+        button(page, "Next move").tap()
+        fits(page)

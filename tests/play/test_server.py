@@ -1,0 +1,64 @@
+"""`fh play` as a process."""
+
+import contextlib
+import re
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from fh_env.cli import main
+
+
+@contextlib.contextmanager
+def fh_play(*arguments, cwd):
+    command = [sys.executable, "-m", "fh_env", "play", "--no-browser", "--port", "0", *arguments]
+    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        try:
+            said = ""
+            while not (link := re.search(r"http://\S+", said)):
+                said += (line := process.stdout.readline())
+                assert line, said
+            yield process, httpx.URL(link[0])
+        finally:
+            process.kill()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses signals, and a second loopback address")
+def test_a_match_against_your_own_agent_survives_kill_9(tmp_path):
+    (tmp_path / "mine.py").write_text("class Meek:\n    def act(self, view):\n        return view.legal_actions[-1]\n")
+    client = httpx.Client(trust_env=False, follow_redirects=True, timeout=None)
+
+    with fh_play("--opponents", "mine:Meek", cwd=tmp_path) as (process, link):
+        path = "/api/matches/" + link.fragment.removeprefix("/match/")
+        state = client.get(link.join(path)).json()
+        assert (link.host, link.query) == ("127.0.0.1", b"")
+        assert [player["agent"] for player in state["players"]] == [None, "mine:Meek", "club", "mine:Meek"]
+        action = "/play" if state["awaits"] == "you" else "/advance"
+        state = client.post(link.join(path + action), json={"turn": 1, "moves": ["PASS"]}).json()
+        assert state["turn"] == 2
+        process.send_signal(signal.SIGKILL)
+
+    with fh_play("--opponents", "mine:Meek", "--host", "127.0.0.2", cwd=tmp_path) as (process, link):
+        assert link.fragment.endswith(state["id"])
+        assert client.get(link.join(path)).status_code == 401
+        assert "Five Hundred" in client.get(link).text
+        assert client.get(link.join(path)).json() == state
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 0
+        assert "Traceback" not in process.stdout.read()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["--opponents", "clbu"], "Did you mean club"),
+        (["--rules", "three_player", "--partner", "club"], "no partners"),
+        (["--terminal", "--host", "127.0.0.1"], "browser table"),
+    ],
+)
+def test_bad_arguments(arguments, reason):
+    with pytest.raises(SystemExit, match=reason):
+        main(["play", "--no-browser", "--port", "0", *arguments])
