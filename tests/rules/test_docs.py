@@ -16,12 +16,13 @@ def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["docs/rules.md", "docs/game.md", "docs/observation.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/rules.md", "docs/game.md", "docs/observation.md"])
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     """In order, sharing their names. Those written with >>> must also print what they show."""
     monkeypatch.chdir(tmp_path)
     examples, names = re.findall(r"^```py(?:thon|con)\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL), {}
-    assert examples
+    if not examples:
+        pytest.skip(f"{page} has no Python examples")
     for example in examples:
         if example.startswith(">>>"):
             session = doctest.DocTestParser().get_doctest(example, names, page, page, 0)

@@ -1,6 +1,8 @@
 """Imports go one way, and only the trainer needs torch."""
 
 import ast
+import subprocess
+import sys
 
 import pytest
 
@@ -37,3 +39,11 @@ def test_modules_with_kernels_import_in_the_form_that_the_cache_follows():
     for module in with_kernels:
         ours = [node for node, name in imports(SOURCES[module]) if name.startswith("fh_")]
         assert all(isinstance(node, ast.ImportFrom) for node in ours), module
+
+
+def test_every_module_outside_the_trainer_and_every_command_loads_without_torch():
+    modules = [module for module in SOURCES if not module.startswith("fh_train") and not module.endswith("__main__")]
+    script = f"import sys; sys.modules['torch'] = None; import {', '.join(modules)}; fh_env.cli.main(['--help'])"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert all(command in done.stdout for command in ("train", "export", "eval", "play"))
