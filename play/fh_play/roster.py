@@ -24,8 +24,9 @@ class Roster:
         if (name := spec.strip().lower()) in self.names() and name not in self._guests:
             return name
         name = Path(spec.strip()).name
-        while self._guests.setdefault(name, spec) != spec:  # Two runs' files may share a name.
+        while name in self.names() and self._guests.get(name) != spec:  # Two runs' files may share a name.
             name += "′"
+        self._guests[name] = spec
         return name
 
     def names(self) -> list[str]:
@@ -37,7 +38,9 @@ class Roster:
         offered = self.names()
         for name in players:
             if name is not None and name not in offered:
-                raise AgentError(f"{name!r:.60} is not on offer here: choose from {', '.join(offered)}")
+                raise AgentError(
+                    f"{name!r:.60} is not on offer: name it to fh play, or choose from {', '.join(offered)}"
+                )
         # Spawned, so that no bot's random numbers are the ones that deal the cards.
         seeds = np.random.SeedSequence(seed).spawn(len(players))
         bots = {

@@ -9,8 +9,8 @@ from fh_play.room import CardRoom
 from fh_play.roster import Roster
 from fh_play.saves import Saves
 from fh_play.web.app import create_app
-from fh_play.web.server import warm_up
-from play.rigging import launch_chromium, serving
+from fh_play.web.server import in_background, warm_up
+from play.rigging import launch_chromium
 
 SCREENS = {"desktop": (1280, 800), "portrait": (360, 640), "landscape": (640, 360)}
 
@@ -23,7 +23,7 @@ def _listener():
     async def current_app(scope, receive, send):
         await server.app(scope, receive, send)
 
-    with serving(current_app) as server.address:
+    with in_background(current_app) as server.address:
         yield server
 
 

@@ -1,11 +1,7 @@
 """Known positions, saved as the table saves any match, and a server to play them on."""
 
-import contextlib
 import dataclasses
 import shutil
-import threading
-
-import uvicorn
 
 import fh_agents
 from fh_env import Rules
@@ -13,7 +9,6 @@ from fh_env.records import Record
 from fh_play import ladder
 from fh_play.match import Hand, Match, Setup
 from fh_play.saves import Saves
-from fh_play.web import network
 
 # South takes every trick in hearts or no-trumps, and East none in misère.
 STRONG = ["JK", "HJ", "DJ", "HA", "HK", "HQ", "SA", "SK", "DA", "CA"]
@@ -48,20 +43,6 @@ def played_out(match, short_by=0):
 def saved(match):
     Saves().keep(match)
     return match
-
-
-@contextlib.contextmanager
-def serving(app, host=network.LOOPBACK):
-    with network.listen(host, 0) as listener:
-        address = f"http://{host}:{listener.getsockname()[1]}"
-        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", lifespan="off"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield address
-        finally:
-            server.should_exit = True
-            thread.join()
 
 
 def launch_chromium(playwright):

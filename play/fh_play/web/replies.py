@@ -67,10 +67,10 @@ def match(match: Match) -> Json:
 def review(match: Match, record: Record) -> Json:
     """A frame before each move, and one after the last."""
     game, steps = record.replay(0), []
-    for move in record.moves:
+    for move in (*record.moves, None):
         steps.append({"frame": frames.face_up(game), "move": move})
-        game.step(move)
-    steps.append({"frame": frames.face_up(game), "move": None})
+        if move:
+            game.step(move)
     return _heading(match) | {"steps": steps, "result": _result(game, match.setup)}
 
 

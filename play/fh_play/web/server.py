@@ -4,8 +4,10 @@ import contextlib
 import secrets
 import threading
 import webbrowser
+from collections.abc import Iterator
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from fh_env import AgentError
 from fh_play.coach import Coach
@@ -41,9 +43,26 @@ def serve(
         print(f"The table is open at {' and '.join(links)}\nCtrl-C closes it. Every move is saved.", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
-        app = create_app(room, coach, host, token)
-        config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=2)
-        uvicorn.Server(config).run([listener])
+        _server(create_app(room, coach, host, token)).run([listener])
+
+
+@contextlib.contextmanager
+def in_background(app: ASGIApp) -> Iterator[str]:
+    """Serve from a thread on any free loopback port, and give the address."""
+    with network.listen(network.LOOPBACK, 0) as listener:
+        address, server = f"http://{network.LOOPBACK}:{listener.getsockname()[1]}", _server(app)
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _server(app: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=2)
+    return uvicorn.Server(config)
 
 
 def warm_up(room: CardRoom, coach: Coach) -> None:
