@@ -76,5 +76,5 @@ def report(model, hands):
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    model = train(int(sys.argv[1]) if sys.argv[1:] else 4_000_000)
+    model = train(int(sys.argv[1]) if sys.argv[1:] else 2_500_000)
     report(model, int(sys.argv[2]) if sys.argv[2:] else 20_000)

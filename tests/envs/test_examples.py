@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from fh_env import records
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -20,3 +22,19 @@ def test_example(command, ending, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", command.split())
     runpy.run_path(str(ROOT / "examples" / command.split()[0]), run_name="__main__")
     assert re.search(ending, capsys.readouterr().out, re.DOTALL)
+
+
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["environments.md", "records.md"])
+def test_the_code_in_the_docs_runs(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(page, "python")), {})
+    assert capsys.readouterr().out
+
+
+def test_the_record_in_the_docs_reads():
+    (record,) = records.loads(blocks("records.md", "json")[0].replace("\n", ""))
+    assert record.replay().tricks_won == (1, 0)

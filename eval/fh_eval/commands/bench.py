@@ -47,6 +47,7 @@ def bench(
         own, *others = learning
         rates |= learning
         report["ratios"][own] = {other: learning[own] / learning[other] for other in others}
+        report["not_installed"] += [] if others else ["SB3 MaskablePPO"]
 
     if as_json:
         shared.print_json(report)
