@@ -103,12 +103,12 @@ def _choose(views: Tables, barred: int, actions: Indices) -> None:
 
 
 @kernel
-def _take_turns(tables: Tables, seats: Indices, barred: int, views: Tables) -> int:
-    moves = 0
+def _take_turns(tables: Tables, seats: Indices, barred: int) -> int:
+    moves, view = 0, np.empty(1, TABLE)[0]
     for i in range(len(tables)):
         while has_turn(tables[i], seats[i]):
-            conceal(tables[i], tables[i].to_act, views[0])
-            apply(tables[i], beginner_action(views[0], barred))
+            conceal(tables[i], tables[i].to_act, view)
+            apply(tables[i], beginner_action(view, barred))
             moves += 1
     return moves
 
@@ -120,4 +120,4 @@ class Beginner(ScriptedBot):
         _choose(views, self.barred, actions)
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
-        return _take_turns(tables, seats, self.barred, np.empty(1, TABLE))
+        return _take_turns(tables, seats, self.barred)

@@ -102,7 +102,8 @@ def worth_of_passing(table: Table) -> float:
         strain = STRAIN[contract]
         defence = card_count(trick_weights(table, strain), table.hands[seat], strain) / 100 - 4
         odds = w.odds_of_theirs + w.odds_for_each_defensive_trick * defence
-        chance = _chance(odds + w.odds_for_each_of_their_levels * (LEVEL[contract] - LOWEST_LEVEL))
+        odds += w.odds_for_each_of_their_levels * (LEVEL[contract] - LOWEST_LEVEL)
+        chance = _chance(odds + w.odds_for_each_past_eight * max(LEVEL[contract] - 8, 0))
     may_bid = partner != NOBODY and partner != table.declarer and not has(table.passed, partner)
     return _worth(
         table, side_of(table, table.declarer), contract, chance

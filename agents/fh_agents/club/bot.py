@@ -47,8 +47,8 @@ def _choose(views: Tables, barred: int, actions: Indices) -> None:
 
 
 @kernel
-def _take_turns(tables: Tables, seats: Indices, barred: int, views: Tables) -> int:
-    moves, view = 0, views[0]
+def _take_turns(tables: Tables, seats: Indices, barred: int) -> int:
+    moves, view = 0, np.empty(1, TABLE)[0]
     for i in range(len(tables)):
         table = tables[i]
         while has_turn(table, seats[i]):
@@ -65,4 +65,4 @@ class Club(ScriptedBot):
         _choose(views, self.barred, actions)
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
-        return _take_turns(tables, seats, self.barred, np.empty(1, TABLE))
+        return _take_turns(tables, seats, self.barred)

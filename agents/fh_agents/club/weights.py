@@ -61,6 +61,7 @@ JUDGEMENT = columns("""
     odds_of_theirs                        220           130        130
     odds_for_each_defensive_trick         -62           -50        -59
     odds_for_each_of_their_levels          -2           -20         31
+    odds_for_each_past_eight             -130           -80       -150
     points_left_to_partner                 12             .          .
 """)
 
