@@ -45,7 +45,7 @@ def test_forks_compare_two_moves_at_the_learners_own_probabilities():
 
 def test_a_coached_result_is_what_the_coach_gets_after_that_move():
     rollout, club = rollout_of(small_network(), [LEARNER] * 4, coach=0), fh_agents.load("club")
-    for n in range(0, len(rollout.tables), 20):
+    for n in np.flatnonzero(rollout.tables["phase"] != AUCTION)[::20]:
         for action, result in zip(rollout.actions[n], rollout.results[n], strict=True):
             game = Game.from_table(RULES, copy_table(rollout.tables[n]), "hand")
             side = np.array([game.to_act % 2])

@@ -33,9 +33,9 @@ class Config:
     blocks: int = _setting(2, "Residual blocks.", 1, 64)
     init: str = _setting("", "Start from this run, checkpoint or tier, whose width and blocks then apply.")
 
-    teacher: str = _setting("club", "The agent to imitate, and to finish branches while coaching.")
+    teacher: str = _setting("club", "The agent to imitate, and to coach.")
     imitation: float = _setting(0.05, "The share of the run spent imitating the teacher.", 0, 1)
-    coaching: float = _setting(0.25, "The next share, against the teacher, who also finishes the branches.", 0, 1)
+    coaching: float = _setting(0.25, "The next share, in which the teacher plays the cards in branches.", 0, 1)
     partner: str = _setting(SELF, "Who partners the learner: a mix of self, pool and agents, such as 'self*4,club'.")
     opponents: str = _setting(SELF, "Who opposes it, in the same form. 'pool' is a past self.")
     forced: float = _setting(0.04, "The share of hands that start in no-trumps or a misère, to keep those alive.", 0, 1)

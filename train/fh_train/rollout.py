@@ -15,6 +15,7 @@ from fh_agents.stakes import worth
 from fh_env import Agent, Rules
 from fh_env.agent import take_turns
 from fh_env.core.bids import LEVEL
+from fh_env.core.jit import kernel
 from fh_env.core.many import Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, TABLE, Tables
 from fh_train.branching import NO_FORK, choose
@@ -60,19 +61,32 @@ class _Lines:
         return self._seating[: self.size]
 
     def seats_of(self, player: int) -> Indices:
-        return (self.seating == player) @ (1 << np.arange(self._seating.shape[1]))
+        return _seats_of(self.seating, player)
 
-    def fork(self, parents: Indices, actions: Indices, stand_in: int) -> Indices:
-        """Copy lines, make these moves in the copies, and give the learner's seats there to `stand_in`."""
+    def hand_over(self, first: int, player: int) -> None:
+        """From line `first` on, let `player` take every seat wherever the auction is over."""
+        self.seating[first:][self.tables["phase"][first:] != AUCTION] = player
+
+    def fork(self, parents: Indices, actions: Indices) -> Indices:
+        """Copy lines, and make these moves in the copies."""
         lines = np.arange(self.size, self.size + len(parents))
         self.size += len(parents)
         if self.size > len(self._tables):
             self._tables = join([self._tables, np.empty(self.size, TABLE)])
             self._seating = np.resize(self._seating, (len(self._tables), self._seating.shape[1]))
         self._tables.view(_RAW)[lines] = self._tables.view(_RAW)[parents]
-        self._seating[lines] = np.where(self._seating[parents] == LEARNER, stand_in, self._seating[parents])
+        self._seating[lines] = self._seating[parents]
         apply_at(self._tables, lines, actions)
         return lines
+
+
+@kernel
+def _seats_of(seating: Indices, player: int) -> Indices:
+    seats = np.zeros(len(seating), np.int64)
+    for line in range(len(seating)):
+        for seat in range(seating.shape[1]):
+            seats[line] |= (seating[line, seat] == player) << seat
+    return seats
 
 
 def play(
@@ -84,11 +98,16 @@ def play(
     coach: int | None,
     rng: np.random.Generator,
 ) -> Rollout:
-    """Play out `tables`. With a `coach`, that agent finishes both lines of each fork for the learner."""
+    """Play out `tables`. With a `coach`, both lines of each fork are branches, and that agent plays their cards.
+
+    A scripted coach is far cheaper than the network. It is not left to finish auctions: it would misread the calls.
+    """
     rules, hands, lines = Rules.of(config.rules), len(tables), _Lines(tables, seating)
     stream = rng.integers(2**64, size=1, dtype=np.uint64)
     positions, actions, log_probs, ends, decisions = [pick(tables, np.arange(0))], [], [], [], 0
     while (lines.tables["phase"] != OVER).any():
+        if coach is not None:
+            lines.hand_over(hands, coach)
         for player, agent in enumerate(others):
             take_turns(agent, rules, lines.tables, lines.seats_of(player))
         where = next_choices(lines.tables, lines.seats_of(LEARNER))
@@ -101,10 +120,7 @@ def play(
         positions.append(pick(lines.tables, parents))
         actions.append(chosen.actions[forks])
         log_probs.append(chosen.log_probs[forks])
-        if coach is None:
-            ends.append(np.stack([parents, lines.fork(parents, rival, LEARNER)], 1))
-        else:
-            ends.append(np.stack([lines.fork(parents, made, coach), lines.fork(parents, rival, coach)], 1))
+        ends.append(np.stack([parents if coach is None else lines.fork(parents, made), lines.fork(parents, rival)], 1))
         apply_at(lines.tables, where, chosen.actions[:, 0].copy())
 
     forked = join(positions)

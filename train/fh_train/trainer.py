@@ -87,9 +87,10 @@ class Trainer:
         config, progress = self.config, self.progress
         if not self.pool or self.iteration % POOL_EVERY == 0:
             self.pool.append(copy.deepcopy(self.network))
-        names, seating = self._seating(rng, coached)
-        others = [self._agent(name, rng) for name in names + [config.teacher] * coached]
-        rollout = play(self.network, config, tables, seating, others, len(names) if coached else None, rng)
+        names, seating = self._seating(rng)
+        names += [config.teacher] * (coached and config.teacher not in names)
+        others = [self._agent(name, rng) for name in names]
+        rollout = play(self.network, config, tables, seating, others, names.index(config.teacher) if coached else None, rng)
 
         forks = len(rollout.tables)
         rollout.results += config.trick_bonus * (1 - progress) ** 2 * rollout.tricks
@@ -102,11 +103,9 @@ class Trainer:
         figures["play/forks_per_hand"] = forks / config.tables
         return Outcome("coaching" if coached else "self-play", rollout.hands, rollout.decisions, figures)
 
-    def _seating(self, rng: np.random.Generator, coached: bool) -> tuple[list[str], Indices]:
+    def _seating(self, rng: np.random.Generator) -> tuple[list[str], Indices]:
         """The other agents' names, and who sits where. Seat 0 always learns; the dealer is random."""
         mixes = {role: self.config.mix(role) for role in ("partner", "opponents")}
-        if coached:  # The branches show what works against the teacher, which misleads against anyone else.
-            mixes["opponents"] = {self.config.teacher: 1.0}
         names = [name for name in mixes["partner"] | mixes["opponents"] if name != SELF]
         drawn = {
             role: rng.choice(
