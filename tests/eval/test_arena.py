@@ -103,7 +103,7 @@ def test_workers_change_nothing_even_for_agents_that_use_chance(mine):
     assert figures(alone) != figures(duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, seed=0))
 
 
-@pytest.mark.parametrize("bot", ["club", "beginner"])
+@pytest.mark.parametrize("bot", ["club", "beginner", "counter@4"])
 def test_the_clock_changes_nothing(bot, monkeypatch):
     usual = duplicate(bot, "club", deals=14, seed=2)
     monkeypatch.setattr(blocks, "_LONGEST_WAIT", 0)
