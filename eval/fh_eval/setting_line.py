@@ -1,0 +1,59 @@
+"""How often an agent sets an open misère that an exact search shows can be set.
+
+python -m fh_eval.setting_line counter --hands 500
+"""
+
+import itertools
+from typing import Annotated
+
+import numpy as np
+import typer
+
+import fh_agents
+from fh_agents.misere_search import SET, new_workspace, solve
+from fh_env import Agent, FhError, Rules
+from fh_env.agent import move_at, take_turns
+from fh_env.core.bids import OPEN_MISERE
+from fh_env.core.chance import streams
+from fh_env.core.table import OVER, Tables
+from fh_env.deals import new_tables
+
+DEALS_AT_ONCE = 256
+NO_LIMIT = 2**62
+
+
+def settable_hands(hands: int, seed: int) -> Tables:
+    """Open misères that `club` bid, just after its opening lead, which the defenders set with best play."""
+    rules, club, space, found = Rules(), fh_agents.load("club"), new_workspace(18), []
+    for block in itertools.count():
+        tables = new_tables(rules, streams(np.random.SeedSequence([seed, block]), DEALS_AT_ONCE))
+        while len(where := np.flatnonzero((tables["phase"] != OVER) & (tables["trick"] == 0))):
+            move_at(club, rules, tables, where)
+        found += [table for table in tables[tables["contract"] == OPEN_MISERE] if solve(table, space, NO_LIMIT) == SET]
+        if len(found) >= hands:
+            break
+    return np.array(found[:hands])
+
+
+def count_set(defenders: Agent, tables: Tables) -> int:
+    """Play the hands out against `club`. Each defender sees only its own cards and the declarer's."""
+    rules, club, tables = Rules(), fh_agents.load("club"), tables.copy()
+    declarers = 1 << tables["declarer"].astype(np.int64)
+    while (tables["phase"] != OVER).any():
+        take_turns(defenders, rules, tables, 0b1111 ^ declarers)
+        take_turns(club, rules, tables, declarers)
+    return int((~tables["made"]).sum())
+
+
+def main(
+    agent: str, hands: Annotated[int, typer.Option(min=1)] = 500, seed: Annotated[int, typer.Option(min=0)] = 0
+) -> None:
+    try:
+        found = count_set(fh_agents.load(agent, seed=seed), settable_hands(hands, seed))
+    except FhError as error:
+        raise SystemExit(f"error: {error}") from error
+    print(f"{agent} set {found} of {hands} open misères that an exact search can set ({found / hands:.1%})")
+
+
+if __name__ == "__main__":
+    typer.run(main)
