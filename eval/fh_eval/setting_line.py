@@ -10,13 +10,15 @@ import numpy as np
 import typer
 
 import fh_agents
-from fh_agents.misere_search import SET, new_workspace, solve
+from fh_agents.exact import SET, new_workspace, solve
 from fh_env import Agent, FhError, Rules
 from fh_env.agent import move_at, take_turns
 from fh_env.core.bids import OPEN_MISERE
 from fh_env.core.chance import streams
 from fh_env.core.table import OVER, Tables
 from fh_env.deals import new_tables
+from fh_eval.stats import share_of
+from fh_eval.wording import percent
 
 DEALS_AT_ONCE = 256
 NO_LIMIT = 2**62
@@ -52,7 +54,8 @@ def main(
         found = count_set(fh_agents.load(agent, seed=seed), settable_hands(hands, seed))
     except FhError as error:
         raise SystemExit(f"error: {error}") from error
-    print(f"{agent} set {found} of {hands} open misères that an exact search can set ({found / hands:.1%})")
+    share = percent(share_of(np.arange(hands) < found, np.ones(hands)))
+    print(f"{agent} set {found:,} of {hands:,} open misères that an exact search can set: {share}")
 
 
 if __name__ == "__main__":

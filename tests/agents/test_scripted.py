@@ -6,19 +6,14 @@ import pytest
 import fh_agents
 from fh_agents.club import club_action
 from fh_env import AgentError, Batch, Game, Rules
+from fh_env.agent import take_turns
+from helpers import TABLES, positions
 
-HOUSES = [
-    Rules.of("australian"),
-    Rules.of("three_player"),
-    Rules.of("full_deck"),
-    Rules.of(joker_leads_new_suit=True, joker_forced_in_misere=True, late_exposure=True, misere_by_value=True),
-    Rules.of(joker_free=True, misere_defenders_score=True, discard_credit=3, target=10),
-    Rules.of("three_player", final_pass=True, misere=True, open_misere=True, joker_leads_new_suit=True),
-    Rules.of("full_deck", final_pass=True, misere=True, open_misere=True, joker_free=False, target=100_000),
-]
+HOUSES = {**TABLES, "tiny_target": Rules(target=10), "huge_target": Rules(target=100_000)}
+BOTS = ["beginner", "club", "counter@2"]
 
 
-def positions(rules, bot, tables, steps):
+def wander(rules, bot, tables, steps):
     """A batch in which random moves now and then lead the bot into places it would never go."""
     batch, rng = Batch(tables, rules, seed=1), np.random.default_rng(2)
     for _ in range(steps):
@@ -27,21 +22,37 @@ def positions(rules, bot, tables, steps):
         batch.step(np.where(rng.random(tables) < 0.15, batch.random_actions(), actions))
 
 
-@pytest.mark.parametrize("rules", HOUSES, ids=repr)
-@pytest.mark.parametrize("name", ["beginner", "club"])
-def test_every_move_is_legal(name, rules):
-    for batch, actions in positions(rules, fh_agents.load(name), 2000, 100):
+@pytest.mark.parametrize("house", HOUSES)
+@pytest.mark.parametrize("name", BOTS)
+def test_every_move_is_legal(name, house):
+    for batch, actions in wander(HOUSES[house], fh_agents.load(name, seed=0), 30 if "@" in name else 1000, 100):
         assert (actions >= 0).all()
         assert batch.action_mask[np.arange(len(batch)), actions].all()
 
 
-@pytest.mark.parametrize("rules", HOUSES, ids=repr)
-def test_club_plays_the_same_with_every_card_in_reach(rules):
-    for batch, actions in positions(rules, fh_agents.load("club"), 100, 100):
+@pytest.mark.parametrize("house", TABLES)
+@pytest.mark.parametrize("name", BOTS)
+def test_shuffling_the_hidden_cards_changes_no_decision(name, house):
+    bot, rng, shuffled = fh_agents.load(name, seed=0), np.random.default_rng(0), 0
+    for game in positions(TABLES[house], hands=4):
+        if not game.is_over:
+            view = game.view()
+            other = view.sample(rng)
+            shuffled += other.hands != game.hands
+            tables, turn = np.array([game.table, other.table]), game.table["move_count"]
+            take_turns(bot, game.rules, tables, np.full(2, 1 << view.seat))
+            assert list(tables["moves"][:, turn]) == [bot.act(view)] * 2
+    assert shuffled > 40
+
+
+@pytest.mark.parametrize("house", TABLES)
+def test_club_plays_the_same_with_every_card_in_reach(house):
+    for batch, actions in wander(TABLES[house], fh_agents.load("club"), 150, 100):
         assert [club_action(table) for table in batch.tables] == list(actions)
 
 
-def test_a_bot_refuses_a_view_that_is_not_to_act():
+@pytest.mark.parametrize("name", BOTS)
+def test_a_bot_refuses_a_view_that_is_not_to_act(name):
     game = Game(seed=0)
     with pytest.raises(AgentError, match="whose turn it is"):
-        fh_agents.load("club").act(game.view((game.to_act + 1) % 4))
+        fh_agents.load(name).act(game.view((game.to_act + 1) % 4))

@@ -4,19 +4,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_agents.club.bot import club_action_without
-from fh_agents.misere_search import SET, UNKNOWN, Workspace, solve
-from fh_agents.standing import worth_now, worth_of_a_point
-from fh_env.core.bids import LEVEL, NO_BID, OPEN_MISERE, STRAIN
-from fh_env.core.cards import STRAINS
+from fh_agents.exact import SAFE, UNKNOWN, Workspace, solve
+from fh_agents.standing import worth_after, worth_now, worth_of_a_point
+from fh_env.core.bids import LEVEL, NO_BID, OPEN_MISERE, STRAIN, VALUE
+from fh_env.core.cards import HAND_SIZE, STRAINS
 from fh_env.core.jit import kernel, large_kernel
 from fh_env.core.scoring import score_hand
-from fh_env.core.table import AUCTION, MAX_SEATS, MAX_SIDES, OVER, Table, is_misere, side_of
+from fh_env.core.table import AUCTION, MAX_SEATS, MAX_SIDES, OVER, PLAY, Table, is_misere, side_of
 from fh_env.core.turn import apply
 
 # Overtricks score nothing, but a move that takes more tricks in the layouts we dealt is safer in those we did not.
 POINTS_FOR_A_TRICK = 10
-SEARCH_MOVES = 5000
-FAITH_IN_SEARCH = 0.8  # The other defender cannot see our hand, so a line that `club` would find too is worth more.
+
+# Playouts repeat `club`'s mistakes and exact search sees too much, so where search is quick we blend the two.
+SEARCH_MOVES = 10_000
+ENDING = 4  # Tricks.
+FAITH_IN_ENDINGS = 0.5
+FAITH_IN_OPEN_MISERE = 0.8
 
 NOT_PLAYED = -1
 Results = NDArray[np.int8]  # [declarer, strain or kind of misère, side]: the tricks taken on one layout
@@ -34,11 +38,31 @@ def play_out(table: Table) -> None:
 
 
 @kernel
-def worth_of_play(table: Table, side: int) -> float:
+def defends_open_misere(view: Table) -> bool:
+    return view.phase == PLAY and view.contract == OPEN_MISERE and view.to_act != view.declarer
+
+
+@large_kernel
+def stake_in_search(view: Table) -> float:
+    """How much the seat to act gains if search finds that a contract which failed in the playout can be made."""
+    if defends_open_misere(view):
+        faith = FAITH_IN_OPEN_MISERE
+    elif view.phase == PLAY and HAND_SIZE - view.tricks_played <= ENDING:
+        faith = FAITH_IN_ENDINGS
+    else:
+        return 0.0
+    bidders, value = side_of(view, view.declarer), VALUE[view.contract]
+    return faith * (worth_after(view, bidders, value, 0.0) - worth_after(view, bidders, -value, 0.0))
+
+
+@large_kernel
+def worth_of_play(table: Table, side: int, stake: float, space: Workspace) -> float:
+    verdict = solve(table, space, SEARCH_MOVES) if stake else UNKNOWN
     play_out(table)
     bidders = side_of(table, table.declarer)
     tricks = 0 if is_misere(table) else table.tricks[bidders] * (1 if side == bidders else -1)
-    return worth_now(table, side) + POINTS_FOR_A_TRICK * tricks * worth_of_a_point(table)
+    worth = worth_now(table, side) + POINTS_FOR_A_TRICK * tricks * worth_of_a_point(table)
+    return worth if verdict == UNKNOWN else worth + stake * (int(verdict == SAFE) - int(table.made))
 
 
 @large_kernel
@@ -58,13 +82,3 @@ def worth_of_auction(table: Table, side: int, barred: int, results: Results) -> 
                 table.tricks[each] = results[table.declarer, kind, each]
             score_hand(table)
     return worth_now(table, side)
-
-
-@kernel
-def chance_to_set(table: Table, space: Workspace) -> float:
-    """For a defender of an open misère: by exact search, and in part by `club`'s play."""
-    verdict = solve(table, space, SEARCH_MOVES)
-    play_out(table)
-    by_rule = 1.0 - table.made
-    by_search = max(by_rule, 0.3) if verdict == UNKNOWN else 1.0 * (verdict == SET)
-    return FAITH_IN_SEARCH * by_search + (1 - FAITH_IN_SEARCH) * by_rule

@@ -8,14 +8,20 @@ from numpy.typing import NDArray
 from fh_agents.club.bot import club_action_without
 from fh_agents.counter.layouts import BATCH, deal_layouts, study
 from fh_agents.counter.options import options
-from fh_agents.counter.playouts import NOT_PLAYED, chance_to_set, new_results, worth_of_auction, worth_of_play
-from fh_agents.misere_search import new_workspace
-from fh_env.core.bids import OPEN_MISERE
+from fh_agents.counter.playouts import (
+    NOT_PLAYED,
+    defends_open_misere,
+    new_results,
+    stake_in_search,
+    worth_of_auction,
+    worth_of_play,
+)
+from fh_agents.exact import new_workspace
 from fh_env.core.bits import count, has, lowest, nth
 from fh_env.core.chance import draw
 from fh_env.core.jit import kernel, large_kernel
 from fh_env.core.sampling import count_ways
-from fh_env.core.table import AUCTION, PLAY, TABLE, Rng, Table, copy_into, side_of
+from fh_env.core.table import AUCTION, TABLE, Rng, Table, copy_into, side_of
 from fh_env.core.turn import apply, first_choice
 
 # In standard errors of the difference between two options:
@@ -35,8 +41,10 @@ def counter_action(view: Table, seed: int, samples: int, barred: int) -> int:
     rng, ways = _stream(view, seed), count_ways(view)
     layouts, trial, results = np.empty(BATCH, TABLE), np.empty(1, TABLE)[0], new_results()
     evidence, side = study(view, ways, rng, layouts), side_of(view, view.to_act)
-    searches = view.phase == PLAY and view.contract == OPEN_MISERE and view.to_act != view.declarer
-    space = new_workspace(14 if searches else 0)
+    stake = stake_in_search(view)
+    space = new_workspace(14 if stake else 0)
+    # A setting line is all or nothing, and may show in only a few layouts.
+    fewest = BATCH * (6 if defends_open_misere(view) else 2)
     worths = np.zeros((count(field), samples))
     favourite, racing, n = count(field & (1 << usual) - 1), (1 << count(field)) - 1, 0
     while n < samples and count(racing) > 1:
@@ -51,9 +59,10 @@ def counter_action(view: Table, seed: int, samples: int, barred: int) -> int:
                     if view.phase == AUCTION:
                         worths[option, n] = worth_of_auction(trial, side, barred, results)
                     else:
-                        worths[option, n] = chance_to_set(trial, space) if searches else worth_of_play(trial, side)
+                        worths[option, n] = worth_of_play(trial, side, stake, space)
             n += 1
-        racing = _survivors(worths, n, racing, favourite, n == samples)
+        if n >= min(fewest, samples):
+            racing = _survivors(worths, n, racing, favourite, n == samples)
     return first + nth(field, lowest(racing))
 
 
@@ -90,10 +99,9 @@ def _survivors(worths: Worths, n: int, racing: int, favourite: int, is_last: boo
                 leader, most = option, lead
     if is_last:
         return 1 << leader
-    if n >= 2 * BATCH:
-        for option in range(len(worths)):
-            if has(racing, option) and option != leader:
-                behind, error = _gap(worths, n, leader, option)
-                if behind >= (BEATEN + DOUBT * ((option == favourite) - (leader == favourite))) * error:
-                    racing ^= 1 << option
+    for option in range(len(worths)):
+        if has(racing, option) and option != leader:
+            behind, error = _gap(worths, n, leader, option)
+            if behind >= (BEATEN + DOUBT * ((option == favourite) - (leader == favourite))) * error:
+                racing ^= 1 << option
     return racing

@@ -1,4 +1,7 @@
-"""Exact search of a misère with every hand face up: can the defenders force a trick on the declarer?"""
+"""Exact search with every hand face up: can the defenders set the contract?
+
+It is quick for a whole misère, where most suits are plainly safe, and for the last few tricks of anything else.
+"""
 
 from typing import NamedTuple
 
@@ -7,14 +10,15 @@ from numpy.typing import NDArray
 
 from fh_agents.club.misere_defence import rounds_to_catch
 from fh_env.core.bits import count, has, highest, lowest
-from fh_env.core.cards import ABOVE, ALL_CARDS, HAND_SIZE, JOKER, JOKER_BIT, NO_TRUMPS, SUIT_CARDS, SUITS
+from fh_env.core.cards import ABOVE, ALL_CARDS, BEATERS, HAND_SIZE, JOKER, JOKER_BIT, NO_TRUMPS, SUIT_CARDS, SUITS
 from fh_env.core.jit import kernel, large_kernel
 from fh_env.core.play import legal_plays, play
-from fh_env.core.table import OVER, TABLE, Table, Tables, copy_into
+from fh_env.core.scoring import tricks_needed
+from fh_env.core.table import MAX_SEATS, OVER, TABLE, Table, Tables, copy_into, is_misere, side_of
 
 SAFE, SET, UNKNOWN = range(3)
 
-_DEPTH = 3 * HAND_SIZE + 1
+_DEPTH = MAX_SEATS * HAND_SIZE + 1
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -53,7 +57,9 @@ def solve(table: Table, space: Workspace, max_moves: int) -> int:
         else:
             depth -= 1
             parent = line[depth]
-            if untried[depth] and (verdict == SET) == (parent.to_act == parent.declarer):
+            if untried[depth] and (verdict == SET) == (
+                side_of(parent, parent.to_act) == side_of(parent, parent.declarer)
+            ):
                 verdict = UNKNOWN
             elif not parent.trick:
                 key = _hash(parent)
@@ -62,7 +68,12 @@ def solve(table: Table, space: Workspace, max_moves: int) -> int:
 
 @kernel
 def _hash(table: Table) -> np.uint64:
-    key = np.uint64(table.to_act + 4 * table.suits_led * table.rules.joker_leads_new_suit + 1)
+    """Of all that the verdict depends on, within one contract."""
+    key = np.uint64(table.declarer | table.to_act << 2 | table.tricks[side_of(table, table.declarer)] << 4 | 1 << 8)
+    if table.trumps == NO_TRUMPS:
+        for seat in range(table.rules.seats):
+            if has(table.hands[seat], JOKER):  # What it may be led as depends on the play so far.
+                key |= np.uint64(table.voids[seat] << 9 | table.suits_led * table.rules.joker_leads_new_suit << 13)
     for seat in range(table.rules.seats):
         key = (key * _MIX ^ np.uint64(table.hands[seat] * (seat != table.sitting_out))) * _MIX
         key ^= key >> np.uint64(32)
@@ -75,7 +86,8 @@ def _slot(key: np.uint64, memory: NDArray[np.uint64]) -> int:
 
 
 @kernel
-def _defenders_cards(table: Table) -> int:
+def _others_cards(table: Table) -> int:
+    """Those in play in every hand but the declarer's."""
     cards = 0
     for seat in range(table.rules.seats):
         cards |= table.hands[seat] * (seat != table.declarer and seat != table.sitting_out)
@@ -85,7 +97,7 @@ def _defenders_cards(table: Table) -> int:
 @kernel
 def _weak_suits(table: Table) -> int:
     """The cards of each suit in which the declarer could be caught if the defenders pooled their hands."""
-    held, theirs, weak = table.hands[table.declarer], _defenders_cards(table), 0
+    held, theirs, weak = table.hands[table.declarer], _others_cards(table), 0
     for suit in range(SUITS):
         whole = SUIT_CARDS[NO_TRUMPS, suit]
         weak |= whole * (rounds_to_catch(theirs & whole, held & whole) > 0)
@@ -97,12 +109,16 @@ def _verdict(table: Table, memory: NDArray[np.uint64]) -> int:
     """What can be said without searching."""
     if table.phase == OVER:
         return SAFE if table.made else SET
-    if has(table.hands[table.declarer], JOKER):
+    if not is_misere(table):
+        wanted = tricks_needed(table) - table.tricks[side_of(table, table.declarer)]
+        if wanted <= 0 or wanted > HAND_SIZE - table.tricks_played:
+            return SAFE if wanted <= 0 else SET
+    elif has(table.hands[table.declarer], JOKER):
         return SET
-    if table.trick or table.to_act == table.declarer:
-        return UNKNOWN
-    if not _weak_suits(table):
+    elif not table.trick and table.to_act != table.declarer and not _weak_suits(table):
         return SAFE
+    if table.trick:
+        return UNKNOWN
     key = _hash(table)
     known = memory[_slot(key, memory)] ^ key
     return int(np.int64(known)) if known <= np.uint64(1) else UNKNOWN
@@ -113,7 +129,7 @@ def _moves(table: Table) -> int:
     """The legal moves, less any that another is sure to equal or better."""
     legal = legal_plays(table)
     cards = legal & ALL_CARDS & ~JOKER_BIT
-    if table.to_act == table.declarer and table.trick:
+    if is_misere(table) and table.to_act == table.declarer and table.trick:
         # The declarer never leads again, so of two cards that both lose it should keep the lower.
         covers = cards & ABOVE[NO_TRUMPS, table.winning_card]
         moves = covers if count(table.trick) == 1 or covers == cards else 0
@@ -121,12 +137,12 @@ def _moves(table: Table) -> int:
             losers = cards & ~covers & SUIT_CARDS[NO_TRUMPS, suit]
             moves |= 1 << highest(losers) if losers else 0
         return moves
-    others = (_defenders_cards(table) | table.hands[table.declarer] | table.trick) & ~cards
-    rest = cards
+    others = (_others_cards(table) | table.hands[table.declarer] | table.trick) & ~cards
+    rest = cards & ~SUIT_CARDS[table.trumps, table.trumps]  # Bowers put trumps out of numerical order.
     while rest:
         card = lowest(rest)
         rest ^= 1 << card
-        above = (rest | others) & ABOVE[NO_TRUMPS, card]
+        above = (rest | others) & ABOVE[table.trumps, card]
         if above & -above & rest:
             legal ^= 1 << card
     return legal
@@ -137,6 +153,9 @@ def _most_promising(table: Table, moves: int) -> int:
     cards = moves & ALL_CARDS & ~JOKER_BIT
     if not cards or not moves & moves - 1:
         return lowest(moves)
+    if not is_misere(table):
+        beating = moves & BEATERS[table.trumps, table.winning_card] if table.trick else moves
+        return highest(beating) if beating else lowest(moves)
     if table.trick and cards & SUIT_CARDS[NO_TRUMPS, table.led]:
         ducks = cards & ~ABOVE[NO_TRUMPS, table.winning_card]
         return highest(ducks if ducks and table.declarer in (table.to_act, table.winning_seat) else cards)
