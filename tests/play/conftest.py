@@ -9,7 +9,8 @@ from fh_play.room import CardRoom
 from fh_play.roster import Roster
 from fh_play.saves import Saves
 from fh_play.web.app import create_app
-from fh_play.web.server import in_background, warm_up
+from fh_play.web.server import in_background
+from fh_play.web.warm_up import warm_up
 from play.rigging import launch_chromium
 
 SCREENS = {"desktop": (1280, 800), "portrait": (360, 640), "landscape": (640, 360)}
@@ -49,7 +50,7 @@ def chromium():
     with sync_playwright() as playwright:
         if not (browser := launch_chromium(playwright)):
             pytest.skip("these tests need chromium on PATH")
-        warm_up(CardRoom(Saves(), Roster()), Coach())
+        warm_up()
         yield browser
 
 

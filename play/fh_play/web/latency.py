@@ -18,7 +18,8 @@ from fh_play.roster import Roster
 from fh_play.saves import Saves
 from fh_play.web.app import create_app
 from fh_play.web.frames import Json
-from fh_play.web.server import in_background, warm_up
+from fh_play.web.server import in_background
+from fh_play.web.warm_up import warm_up
 
 
 def latency(
@@ -26,10 +27,10 @@ def latency(
 ) -> None:
     """Play matches over HTTP, always making the last legal move, and time each of South's."""
     with tempfile.TemporaryDirectory(dir=Saves().folder) as folder:  # On the disk that real saves go to.
-        room, coach = CardRoom(Saves(Path(folder)), Roster()), Coach()
+        room = CardRoom(Saves(Path(folder)), Roster())
         setup = Setup(Rules(), (None, "club", "club", "club"))
-        warm_up(room, coach)
-        with in_background(create_app(room, coach)) as address:
+        warm_up()
+        with in_background(create_app(room, Coach())) as address:
             connection = http.client.HTTPConnection(address.removeprefix("http://"))
 
             def ask(path: str, body: Json | None = None) -> Json:

@@ -9,22 +9,21 @@ from collections.abc import Iterator
 import uvicorn
 from starlette.types import ASGIApp
 
-from fh_env import AgentError
 from fh_play.coach import Coach
-from fh_play.ladder import LADDER
-from fh_play.match import Match, Setup
+from fh_play.match import Setup
 from fh_play.room import CardRoom
-from fh_play.roster import Roster, choose
+from fh_play.roster import Roster
 from fh_play.saves import Saves
-from fh_play.web import network, replies
+from fh_play.web import network
 from fh_play.web.app import create_app
+from fh_play.web.warm_up import searchers_warming, warm_up
 
 
 def serve(
     roster: Roster, setup: Setup | None, *, seed: int | None, host: str | None, port: int, open_browser: bool
 ) -> None:
     """Run until interrupted. With a `setup`, the link goes straight to that match."""
-    room, coach = CardRoom(Saves(), roster), Coach()
+    room = CardRoom(Saves(), roster)
     token = None if host is None else secrets.token_urlsafe(12)
     with network.listen(host or network.LOOPBACK, port) as listener, contextlib.suppress(KeyboardInterrupt):
         page = ""
@@ -33,8 +32,8 @@ def serve(
             page = f"#/match/{match.id}"
             for notice in notices:
                 print(notice)
-        print("Warming up the bots, so that none keeps you waiting in mid-hand...", flush=True)
-        warm_up(room, coach)
+        print("Warming up the bots. The first time, compiling them takes up to a minute...", flush=True)
+        warm_up()
 
         bound, query = listener.getsockname()[1], f"?token={token}" if token else ""
         links = [f"http://{address}:{bound}/{query}{page}" for address in network.addresses(host or network.LOOPBACK)]
@@ -43,7 +42,8 @@ def serve(
         print(f"The table is open at {' and '.join(links)}\nCtrl-C closes it. Every move is saved.", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
-        _server(create_app(room, coach, host, token)).run([listener])
+        with searchers_warming():
+            _server(create_app(room, Coach(), host, token)).run([listener])
 
 
 @contextlib.contextmanager
@@ -63,18 +63,3 @@ def in_background(app: ASGIApp) -> Iterator[str]:
 def _server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=2)
     return uvicorn.Server(config)
-
-
-def warm_up(room: CardRoom, coach: Coach) -> None:
-    """Compile or load every kernel now: compiling holds the interpreter, and would stall all requests."""
-    replies.lobby(room)
-    match = Match.begin(Setup.at(LADDER[0]), seed=0)
-    for name in dict.fromkeys(name.partition("@")[0] for venue in LADDER for name in venue.players("random") if name):
-        with contextlib.suppress(AgentError, ImportError):  # Whoever sits down with this agent is told what is wrong.
-            bot, game = room.roster.seat([name], match.setup.rules, seed=0)[0], match.game.copy()
-            for move in ("6S", "PASS", "PASS", "PASS", *[None] * 4):
-                action = choose(bot, game)
-                game.step(move or action)
-    replies.match(match.after(["PASS"] * 4).deal())
-    with contextlib.suppress(AgentError, ImportError):
-        coach.hints(match.after(["6S", "PASS", "PASS", "PASS"]).game.view())

@@ -1,0 +1,51 @@
+"""Compiling kernels before they are needed. Compiling holds the interpreter, and would slow every request."""
+
+import contextlib
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+
+import fh_agents
+from fh_env import AgentError
+from fh_play.coach import HINTER
+from fh_play.ladder import LADDER
+from fh_play.match import Match, Setup
+from fh_play.roster import choose
+from fh_play.web import replies
+
+FIRST_NEEDED = ("random", "beginner", "club", HINTER)
+SEARCHERS = ("counter@1", "adept", "master@2")  # Slow to compile, and not met at the first tables.
+
+
+def warm_up(agents: Iterable[str] = FIRST_NEEDED) -> None:
+    match = Match.begin(Setup.at(LADDER[0]), seed=0)
+    replies.match(match.after(["PASS"] * 4).deal())
+    match.game.view().sample(0)
+    for name in agents:
+        with contextlib.suppress(AgentError):  # Whoever sits down with this agent is told what is wrong.
+            bot, game = fh_agents.load(name, seed=0), match.game.copy()
+            for move in ("6S", "PASS", "PASS", "PASS", *[None] * 4):
+                action = choose(bot, game)
+                game.step(move or action)
+
+
+@contextlib.contextmanager
+def searchers_warming() -> Iterator[None]:
+    """Let another process fill the kernel cache while play goes on, then load from it."""
+
+    def load_when_compiled() -> None:
+        if compiler.wait() == 0:
+            warm_up(SEARCHERS)
+
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=quiet, stdout=quiet, stderr=quiet) as compiler:
+        threading.Thread(target=load_when_compiled, daemon=True).start()
+        try:
+            yield
+        finally:
+            compiler.terminate()
+
+
+if __name__ == "__main__":
+    warm_up(SEARCHERS)
