@@ -6,8 +6,16 @@ export function openDialog(title, ...content) {
   closeDialogs();
   const dialog = h(
     "dialog",
-    { "aria-label": title, onclose: () => dialog.remove(), onclick: (event) => event.target === dialog && event.detail < 2 && dialog.close() },
-    h("header", h("h2", title), iconButton("close", "Close", () => dialog.close())),
+    {
+      "aria-label": title,
+      onclose: () => dialog.remove(),
+      onclick: (event) => event.target === dialog && event.detail < 2 && dialog.close(),
+    },
+    h(
+      "header",
+      h("h2", title),
+      iconButton("close", "Close", () => dialog.close()),
+    ),
     h("div.content", content),
   );
   document.body.append(dialog);
@@ -21,14 +29,30 @@ export function closeDialogs() {
 
 export function confirmGivingUp(giveUp) {
   const no = h("button", { onclick: closeDialogs, autofocus: true }, "Keep it");
-  const yes = h("button.danger", { onclick: () => giveUp().catch((error) => toast(error.message)).finally(() => dialog.close()) }, "Give up");
-  const dialog = openDialog("Give up this match?", h("p", "Its score and its record will be lost. Your stars stay."), h("div.buttons", no, yes));
+  const yes = h(
+    "button.danger",
+    {
+      onclick: () =>
+        giveUp()
+          .catch((error) => toast(error.message))
+          .finally(() => dialog.close()),
+    },
+    "Give up",
+  );
+  const dialog = openDialog(
+    "Give up this match?",
+    h("p", "Its score and its record will be lost. Your stars stay."),
+    h("div.buttons", no, yes),
+  );
 }
 
 export async function openRules() {
   const page = h("article.rules", { tabindex: 0 });
   openDialog("Rules and tips", page);
-  page.innerHTML = await fetch("rules.html").then((response) => response.text(), () => "The server is not answering.");
+  page.innerHTML = await fetch("rules.html").then(
+    (response) => response.text(),
+    () => "The server is not answering.",
+  );
   for (const node of [...page.querySelectorAll("p, li")].flatMap((block) => [...block.childNodes])) {
     if (node instanceof Text) node.replaceWith(suited(node.data));
   }

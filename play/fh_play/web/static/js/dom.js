@@ -14,7 +14,8 @@ export function h(selector, ...children) {
 
 export function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value && ((event) => void value(event)); // A false result would cancel it.
+    if (name.startsWith("on"))
+      element[name] = value && ((event) => void value(event)); // A false result would cancel it.
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (value === false || value == null) element.removeAttribute(name);
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
@@ -36,10 +37,15 @@ export function suited(text) {
   return h("span", parts);
 }
 
-export const iconButton = (name, label, onclick) => h("button.round", { "aria-label": label, title: label, onclick }, icon(name));
+export const iconButton = (name, label, onclick) =>
+  h("button.round", { "aria-label": label, title: label, onclick }, icon(name));
 
 export const stars = (won) =>
-  h("span.stars", { role: "img", "aria-label": `${won} of 3 stars` }, [1, 2, 3].map((n) => icon("star", n <= won ? "won" : "")));
+  h(
+    "span.stars",
+    { role: "img", "aria-label": `${won} of 3 stars` },
+    [1, 2, 3].map((n) => icon("star", n <= won ? "won" : "")),
+  );
 
 /** For screen readers. */
 export function announce(text) {

@@ -23,7 +23,9 @@ export function spoken(move) {
   if (move in CALLS) return CALLS[move];
   if (move.startsWith("JK")) return `Joker as ${SUITS[move[3]].word}`;
   const [, level, strain] = move.match(/^(\d+)(\w+)$/) ?? [];
-  return level ? `${level} ${SUITS[strain]?.word ?? "no trumps"}` : `${RANKS[move[1]] ?? move[1]} of ${SUITS[move[0]].word}`;
+  return level
+    ? `${level} ${SUITS[strain]?.word ?? "no trumps"}`
+    : `${RANKS[move[1]] ?? move[1]} of ${SUITS[move[0]].word}`;
 }
 
 /** A move as commentary: "West bid 7♥". `frame` is from just before it. */

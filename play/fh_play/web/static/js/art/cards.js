@@ -4,7 +4,11 @@ import { court } from "./courts.js";
 import { PURPLE, joker } from "./joker.js";
 import { PAPER, colourOf, doubleEnded, figure, pip, star } from "./marks.js";
 
-const column = (...ys) => ys.flatMap((y) => [[-33, y], [33, y]]);
+const column = (...ys) =>
+  ys.flatMap((y) => [
+    [-33, y],
+    [33, y],
+  ]);
 const middle = (...ys) => ys.map((y) => [0, y]);
 const PIPS = {
   2: middle(-84, 84),
@@ -19,7 +23,10 @@ const PIPS = {
 };
 
 function ace(suit) {
-  const rays = Array.from({ length: 32 }, (_, n) => `<path d="M0-59V${n % 2 ? -64 : -69}" transform="rotate(${n * 11.25})"/>`);
+  const rays = Array.from(
+    { length: 32 },
+    (_, n) => `<path d="M0-59V${n % 2 ? -64 : -69}" transform="rotate(${n * 11.25})"/>`,
+  );
   const halo = `<g fill="none" stroke="#cfa23f" stroke-width="1.4"><circle r="55"/>${rays.join("")}</g>`;
   return halo + pip(suit, 0, suit === "H" ? 4 : -1, 78);
 }
@@ -41,7 +48,13 @@ function tile(name) {
 
 function back() {
   const [wine, gold] = ["#7d1f2d", "#e6c47c"];
-  const southernCross = [[0, -27, 7], [0, 28, 8.5], [-23, -3, 7], [22, -9, 6.5], [11, 9, 3.6]];
+  const southernCross = [
+    [0, -27, 7],
+    [0, 28, 8.5],
+    [-23, -3, 7],
+    [22, -9, 6.5],
+    [11, 9, 3.6],
+  ];
   return `<pattern id="weave" width="20" height="20" patternUnits="userSpaceOnUse">
       <path d="M10 0 20 10 10 20 0 10Z" fill="none" stroke="${gold}" stroke-width=".9" opacity=".55"/>${star(10, 10, 3.6, gold, 4)}
     </pattern>

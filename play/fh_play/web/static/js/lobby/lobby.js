@@ -25,10 +25,17 @@ export async function showLobby(mount, signal) {
       "div.lobby",
       h(
         "header",
-        h("div.crest", { "aria-hidden": true }, BEST_TRUMPS.map((card, n) => h("span.card", { "data-card": card, "--place": n - 2 }))),
+        h(
+          "div.crest",
+          { "aria-hidden": true },
+          BEST_TRUMPS.map((card, n) => h("span.card", { "data-card": card, "--place": n - 2 })),
+        ),
         h("div", h("h1", "Five Hundred"), h("p", icon("star", "won"), ` ${won} of ${3 * lobby.tables.length} stars`)),
       ),
-      h("ol.venues", lobby.tables.map((table) => h("li", venue(table, lobby, table === next)))),
+      h(
+        "ol.venues",
+        lobby.tables.map((table) => h("li", venue(table, lobby, table === next))),
+      ),
       h(
         "nav.buttons",
         start,
@@ -39,7 +46,11 @@ export async function showLobby(mount, signal) {
   );
   const unread = lobby.notices.filter((notice) => !noticesShown.has(notice));
   for (const notice of unread) noticesShown.add(notice);
-  if (unread.length) openDialog("A saved file was damaged", unread.map((notice) => h("p", notice)));
+  if (unread.length)
+    openDialog(
+      "A saved file was damaged",
+      unread.map((notice) => h("p", notice)),
+    );
 }
 
 const matchAt = (table, lobby) => lobby.matches.find((match) => match.table === table.number);
@@ -48,7 +59,12 @@ const opponents = (table) => [...new Set(table.opponents)].join(" and ");
 function venue(table, lobby, isNext) {
   return h(
     "button.venue",
-    { "data-table": table.number, "data-locked": !table.open, "data-next": isNext, onclick: () => openTable(table, lobby) },
+    {
+      "data-table": table.number,
+      "data-locked": !table.open,
+      "data-next": isNext,
+      onclick: () => openTable(table, lobby),
+    },
     h("span.emblem", icon(`table${table.number}`)),
     h("span.number", `Table ${table.number}`, matchAt(table, lobby) && " · in play"),
     h("span.name", table.name),
@@ -61,15 +77,35 @@ function openTable(table, lobby) {
   const match = matchAt(table, lobby);
   const goals = ["Win the match", ...table.margins.map((margin) => `Win by ${margin} or more`)];
   const action = table.open
-    ? h("button.primary", { autofocus: true, onclick: () => sitDown({ table: table.number }) }, match ? `Continue at ${match.scores.map(figure).join(" to ")}` : "Take your seat")
+    ? h(
+        "button.primary",
+        { autofocus: true, onclick: () => sitDown({ table: table.number }) },
+        match ? `Continue at ${match.scores.map(figure).join(" to ")}` : "Take your seat",
+      )
     : h("p.quiet", icon("lock"), ` Win at the ${lobby.tables[table.number - 2].name} to open this table.`);
   openDialog(
     table.name,
     h(
       "div.invitation",
-      h("div.poster", { "data-table": table.number }, h("span.emblem", icon(`table${table.number}`)), h("p", table.blurb)),
-      h("dl", h("dt", "Partner"), h("dd", table.partner), h("dt", "West"), h("dd", table.opponents[0]), h("dt", "East"), h("dd", table.opponents[1])),
-      h("dl", goals.map((goal, n) => [h("dt", stars(n + 1)), h("dd", goal)])),
+      h(
+        "div.poster",
+        { "data-table": table.number },
+        h("span.emblem", icon(`table${table.number}`)),
+        h("p", table.blurb),
+      ),
+      h(
+        "dl",
+        h("dt", "Partner"),
+        h("dd", table.partner),
+        h("dt", "West"),
+        h("dd", table.opponents[0]),
+        h("dt", "East"),
+        h("dd", table.opponents[1]),
+      ),
+      h(
+        "dl",
+        goals.map((goal, n) => [h("dt", stars(n + 1)), h("dd", goal)]),
+      ),
     ),
     h("div.buttons", action),
   );

@@ -9,7 +9,10 @@ const CALLS_SHOWN = 6;
 
 /** A card that cannot be picked. With no name it is face down. */
 export const card = (name, attributes = {}) =>
-  h("span.card", name ? { "data-card": cardOf(name), role: "img", "aria-label": spoken(name), ...attributes } : attributes);
+  h(
+    "span.card",
+    name ? { "data-card": cardOf(name), role: "img", "aria-label": spoken(name), ...attributes } : attributes,
+  );
 
 export function seat(frame, players, n) {
   const { cards, count, calls, sitting_out } = frame.seats[n];
@@ -17,13 +20,31 @@ export function seat(frame, players, n) {
   const declares = frame.contract?.declarer === n;
   const role = sitting_out ? "sitting out" : player.agent;
   const held = cards
-    ? h("div.held.open", { role: "group", "aria-label": "Face up" }, cards.map(({ name }) => card(name)))
-    : h("div.held", { role: "img", "aria-label": `${count} cards` }, Array.from({ length: count }, (_, i) => card(null, { "--place": i - (count - 1) / 2 })));
+    ? h(
+        "div.held.open",
+        { role: "group", "aria-label": "Face up" },
+        cards.map(({ name }) => card(name)),
+      )
+    : h(
+        "div.held",
+        { role: "img", "aria-label": `${count} cards` },
+        Array.from({ length: count }, (_, i) => card(null, { "--place": i - (count - 1) / 2 })),
+      );
   const chip = (call) =>
-    h("li.call", { "data-pass": call === "PASS", "data-standing": declares && call === frame.contract.name }, suited(written(call)));
+    h(
+      "li.call",
+      { "data-pass": call === "PASS", "data-standing": declares && call === frame.contract.name },
+      suited(written(call)),
+    );
   return h(
     `section.seat.${PLACES[players.length][n]}`,
-    { "aria-label": player.name, "data-seat": n, "data-side": player.side, "data-acting": frame.to_act === n, "data-out": sitting_out },
+    {
+      "aria-label": player.name,
+      "data-seat": n,
+      "data-side": player.side,
+      "data-acting": frame.to_act === n,
+      "data-out": sitting_out,
+    },
     n > 0 && held,
     h(
       "div.plate",
@@ -35,7 +56,15 @@ export function seat(frame, players, n) {
   );
 }
 
-export const kitty = (frame) => h("div.kitty", h("div", frame.kitty.map((name) => card(name))), h("small", "Kitty"));
+export const kitty = (frame) =>
+  h(
+    "div.kitty",
+    h(
+      "div",
+      frame.kitty.map((name) => card(name)),
+    ),
+    h("small", "Kitty"),
+  );
 
 export function trick({ plays, winner }, players) {
   const slot = ({ seat, name }) =>

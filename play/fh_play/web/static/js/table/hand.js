@@ -15,7 +15,8 @@ export class Hand {
 
   draw({ cards, sitting_out }) {
     this.#cards = cards;
-    for (const old of [...this.element.children]) if (!cards.some(({ name }) => name === old.dataset.card)) old.remove();
+    for (const old of [...this.element.children])
+      if (!cards.some(({ name }) => name === old.dataset.card)) old.remove();
     set(this.element, { "--count": cards.length, "data-out": sitting_out });
     cards.forEach(({ name, role, from_kitty }, n) => {
       const button = set(this.card(name) ?? h("button.card", { "data-card": name }), {
@@ -42,7 +43,12 @@ export class Hand {
         "data-noted": name in notes,
         onclick: pick ? (event) => pick(name, event) : null,
       });
-      fill(button, from_kitty && h("span.ribbon", "Kitty"), name in notes && h("span.note", notes[name]), able && h("kbd", CARD_KEYS[n]));
+      fill(
+        button,
+        from_kitty && h("span.ribbon", "Kitty"),
+        name in notes && h("span.note", notes[name]),
+        able && h("kbd", CARD_KEYS[n]),
+      );
     });
   }
 }

@@ -9,10 +9,13 @@ export function listenForKeys(stage, signal, extra = {}) {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     // By position for the digits, which some layouts put behind Shift.
     const key = event.code.match(/^Digit(\d)$/)?.[1] ?? (event.key.length === 1 ? event.key.toUpperCase() : event.key);
-    const named = stage.all("[aria-keyshortcuts]:enabled").find((button) => button.getAttribute("aria-keyshortcuts") === key);
+    const named = stage
+      .all("[aria-keyshortcuts]:enabled")
+      .find((button) => button.getAttribute("aria-keyshortcuts") === key);
     if (key in extra) extra[key]();
     else if (key in ARROWS) moveFocus(stage, ARROWS[key]);
-    else if (event.repeat && key !== "Tab") event.preventDefault(); // A held key must not play the next turn too.
+    else if (event.repeat && key !== "Tab")
+      event.preventDefault(); // A held key must not play the next turn too.
     else if (named) named.click();
     else return;
     event.preventDefault();
@@ -28,7 +31,12 @@ function moveFocus(stage, [across, down]) {
   const from = choices[at].getBoundingClientRect();
   const distance = (choice) => {
     const to = choice.getBoundingClientRect();
-    return (to.y - from.y) * down > from.height / 2 ? Math.hypot(to.x + to.width / 2 - from.x - from.width / 2, to.y - from.y) : Infinity;
+    return (to.y - from.y) * down > from.height / 2
+      ? Math.hypot(to.x + to.width / 2 - from.x - from.width / 2, to.y - from.y)
+      : Infinity;
   };
-  choices.filter((choice) => distance(choice) < Infinity).sort((a, b) => distance(a) - distance(b))[0]?.focus();
+  choices
+    .filter((choice) => distance(choice) < Infinity)
+    .sort((a, b) => distance(a) - distance(b))[0]
+    ?.focus();
 }

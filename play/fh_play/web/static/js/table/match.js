@@ -23,13 +23,24 @@ class Table {
   #busy = false;
   #paused = false;
   #dealing;
-  #hint = h("button.hint", { onclick: () => this.#askHint(), "aria-label": "Hint", "aria-keyshortcuts": "H" }, icon("hint"), h("span", "Hint"));
+  #hint = h(
+    "button.hint",
+    { onclick: () => this.#askHint(), "aria-label": "Hint", "aria-keyshortcuts": "H" },
+    icon("hint"),
+    h("span", "Hint"),
+  );
   #pause = iconButton("pause", "Pause", () => this.#togglePause());
 
   constructor(match, signal) {
     Object.assign(this, { match, signal });
-    const menu = set(iconButton("menu", "Menu", () => openMenu(this.match)), { "aria-keyshortcuts": "M" });
-    this.stage = new Stage(match, { label: "All tables", address: "#/" }, [match.watching ? this.#pause : this.#hint, menu]);
+    const menu = set(
+      iconButton("menu", "Menu", () => openMenu(this.match)),
+      { "aria-keyshortcuts": "M" },
+    );
+    this.stage = new Stage(match, { label: "All tables", address: "#/" }, [
+      match.watching ? this.#pause : this.#hint,
+      menu,
+    ]);
     set(this.stage.scores, { onclick: () => openScoreSheet(this.match), "aria-keyshortcuts": "S" });
     set(this.stage.lastTrick, { "aria-keyshortcuts": "L" });
     listenForKeys(this.stage, signal);
@@ -60,7 +71,10 @@ class Table {
       } else this.stage.draw(next.frame);
     } catch (error) {
       const retry = h("button.primary", { onclick: () => this.#step(() => api.match(this.match.id)) }, "Try again");
-      return this.stage.show("question", h("div.question", { role: "alert" }, h("p.prompt.trouble", error.message), retry));
+      return this.stage.show(
+        "question",
+        h("div.question", { role: "alert" }, h("p.prompt.trouble", error.message), retry),
+      );
     } finally {
       this.#setBusy(false);
     }
@@ -93,7 +107,8 @@ class Table {
     const { frame, players, awaits } = match;
     const name = awaits === "bot" && players[frame.to_act].name;
     if (frame.phase === "auction") this.stage.show("bidding", biddingGrid(match, name ? `${name} to call` : ""));
-    else if (frame.phase === "discard" && name) this.stage.show("prompt", prompt(`${name} has the kitty, and is throwing away`));
+    else if (frame.phase === "discard" && name)
+      this.stage.show("prompt", prompt(`${name} has the kitty, and is throwing away`));
     else this.stage.show("prompt", frame.seats[0].sitting_out && prompt("Your partner plays the misère alone"));
   }
 
@@ -121,10 +136,11 @@ class Table {
     };
     const carryOn = () => (match.ending ? present(matchResult(match)) : this.#step(() => api.deal(match)));
     present(handResult(match, carryOn));
-    if (match.watching && !this.#paused) this.#dealing = setTimeout(async () => {
-      await pause(3000);
-      if (!this.#paused && this.match === match) carryOn();
-    }, 600);
+    if (match.watching && !this.#paused)
+      this.#dealing = setTimeout(async () => {
+        await pause(3000);
+        if (!this.#paused && this.match === match) carryOn();
+      }, 600);
   }
 
   #togglePause() {
@@ -148,6 +164,7 @@ class Table {
 
 /** Whether one move, or one whole discard, leads from `before` to `next`. Another tab may have made more. */
 function follows(before, next) {
-  const discarded = before.frame.phase === "discard" && next.frame.phase === "play" && !next.frame.trick && !next.frame.last_trick;
+  const discarded =
+    before.frame.phase === "discard" && next.frame.phase === "play" && !next.frame.trick && !next.frame.last_trick;
   return next.turn === before.turn + 1 || (discarded && next.frame.number === before.frame.number);
 }

@@ -41,7 +41,11 @@ async function call(stage, before, after) {
   const ends = after.phase !== "auction";
   const seats = before.seats.map((seat, n) => ({ ...seat, calls: after.seats[n].calls }));
   stage.draw(ends ? { ...before, seats, contract: after.contract, to_act: null } : after);
-  animate(stage.seat(before.to_act).querySelector(".call:last-child"), [{ scale: 0.3, opacity: 0 }, { scale: 1.2 }, {}], { duration: 360 });
+  animate(
+    stage.seat(before.to_act).querySelector(".call:last-child"),
+    [{ scale: 0.3, opacity: 0 }, { scale: 1.2 }, {}],
+    { duration: 360 },
+  );
   if (!ends) return;
   await pause(800);
   if (after.contract) {
@@ -50,13 +54,17 @@ async function call(stage, before, after) {
     await Promise.all(stage.all(".kitty .card").map((card) => leave(card, declarer)));
   }
   stage.draw(after);
-  await Promise.all(stage.all(".hand [data-kitty]").map((card) => animate(card, [{ translate: "0 -60%", opacity: 0, offset: 0 }])));
+  await Promise.all(
+    stage.all(".hand [data-kitty]").map((card) => animate(card, [{ translate: "0 -60%", opacity: 0, offset: 0 }])),
+  );
 }
 
 async function discard(stage, before, after) {
   const away = box(stage.plate(before.to_act));
   const thrown = after.discards.map((card) => stage.hand.card(card)).filter(Boolean);
-  await Promise.all(thrown.map((card) => animate(card, [{ translate: offset(card, away), opacity: 0 }], { fill: "forwards" })));
+  await Promise.all(
+    thrown.map((card) => animate(card, [{ translate: offset(card, away), opacity: 0 }], { fill: "forwards" })),
+  );
   stage.draw(after);
 }
 
@@ -65,7 +73,10 @@ async function play(stage, before, after) {
   const trick = complete ? after.last_trick : after.trick;
   const { seat, name } = trick.plays.at(-1);
   const card = `[data-card="${cardOf(name)}"]`;
-  const source = stage.hand.card(cardOf(name)) ?? stage.seat(seat).querySelector(card) ?? stage.seat(seat).querySelector(".held .card");
+  const source =
+    stage.hand.card(cardOf(name)) ??
+    stage.seat(seat).querySelector(card) ??
+    stage.seat(seat).querySelector(".held .card");
   const [from, width] = [box(source), source?.offsetWidth];
   announce(told(before, name, stage.players, spoken));
   stage.draw(complete ? { ...before, seats: after.seats, trick, to_act: null } : after);

@@ -8,7 +8,14 @@ export const points = (n) => h("span.points", { "data-sign": Math.sign(n) }, sig
 
 export function handResult({ id, frame, result, sides, ending }, carryOn) {
   const row = (name, side) =>
-    h("li", { "data-side": side }, h("b", name), h("p", result.reasons[side]), points(result.points[side]), h("small", `now ${figure(result.scores[side])}`));
+    h(
+      "li",
+      { "data-side": side },
+      h("b", name),
+      h("p", result.reasons[side]),
+      points(result.points[side]),
+      h("small", `now ${figure(result.scores[side])}`),
+    );
   return h(
     "section.result",
     h("h2", suited(result.headline)),
@@ -32,7 +39,10 @@ export function matchResult({ ending, sides, watching, frame, table, rules, play
     { "data-won": won },
     h("h2", title),
     table && stars(ending.stars),
-    h("p.totals", sides.map((name, side) => h("span", { "data-side": side }, h("small", name), h("b", figure(frame.scores[side]))))),
+    h(
+      "p.totals",
+      sides.map((name, side) => h("span", { "data-side": side }, h("small", name), h("b", figure(frame.scores[side])))),
+    ),
     h("p", ending.reason, wanted ? ` Win by ${wanted} for another star.` : ""),
     ending.opens && h("p.opens", `Table ${table + 1} is open: ${ending.opens}`),
     h(

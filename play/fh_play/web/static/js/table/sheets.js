@@ -11,34 +11,67 @@ import { points } from "./results.js";
 
 export function openLastTrick({ plays, winner }, players) {
   const play = ({ seat, name }, n) =>
-    h("li", card(name, { "data-winning": seat === winner }), h("b", players[seat].name), h("small", suited([!n && `led${written(name).match(/ as .*/) ?? ""}`, seat === winner && "won"].filter(Boolean).join(", "))));
+    h(
+      "li",
+      card(name, { "data-winning": seat === winner }),
+      h("b", players[seat].name),
+      h(
+        "small",
+        suited(
+          [!n && `led${written(name).match(/ as .*/) ?? ""}`, seat === winner && "won"].filter(Boolean).join(", "),
+        ),
+      ),
+    );
   openDialog("Last trick", h("ol.spread", plays.map(play)));
 }
 
-export const recordLink = (id, selector, ...label) => h(selector, { href: api.recordAddress(id), download: true, title: "Download the record" }, icon("download"), label);
+export const recordLink = (id, selector, ...label) =>
+  h(selector, { href: api.recordAddress(id), download: true, title: "Download the record" }, icon("download"), label);
 
 export function openScoreSheet({ id, sheet, sides, players, frame }) {
   const line = (hand, n) =>
     h(
       "tr",
       h("td", n + 1),
-      h("td", hand.contract ? [suited(written(hand.contract)), h("small", `${players[hand.declarer].name}, ${hand.made ? "made" : "down"}`)] : h("small", "Thrown in")),
+      h(
+        "td",
+        hand.contract
+          ? [
+              suited(written(hand.contract)),
+              h("small", `${players[hand.declarer].name}, ${hand.made ? "made" : "down"}`),
+            ]
+          : h("small", "Thrown in"),
+      ),
       sides.map((_, side) => h("td.score", h("b", figure(hand.scores[side])), points(hand.points[side]))),
       h("td", h("a", { href: `#/match/${id}/hand/${n + 1}`, "aria-label": `Review hand ${n + 1}` }, "Review")),
     );
-  const head = h("tr", h("th", h("span.unseen", "Hand")), h("th", "Contract"), sides.map((name) => h("th.score", name)), h("td"));
+  const head = h(
+    "tr",
+    h("th", h("span.unseen", "Hand")),
+    h("th", "Contract"),
+    sides.map((name) => h("th.score", name)),
+    h("td"),
+  );
   const calls = frame.calls.map(({ seat, name }) => `${players[seat].name} ${written(name)}`);
   openDialog(
     "Score sheet",
-    sheet.length ? h("table.sheet", h("thead", head), h("tbody", sheet.map(line))) : h("p.quiet", "Nothing has been scored yet."),
+    sheet.length
+      ? h("table.sheet", h("thead", head), h("tbody", sheet.map(line)))
+      : h("p.quiet", "Nothing has been scored yet."),
     calls.length > 0 && [h("h3", "This hand's auction"), h("p", suited(calls.join(" · ")))],
-    frame.discards.length > 0 && h("p", suited(`${players[0].name} threw away ${frame.discards.map(written).join(" ")}.`)),
+    frame.discards.length > 0 &&
+      h("p", suited(`${players[0].name} threw away ${frame.discards.map(written).join(" ")}.`)),
     sheet.length > 0 && h("div.buttons", recordLink(id, "a.button", "Download the record")),
   );
 }
 
 export function openMenu(match) {
-  const choice = (name) => h("label", h("input", { type: "radio", name: "speed", checked: name === speed(), onchange: () => setSpeed(name) }), name);
+  const choice = (name) =>
+    h(
+      "label",
+      h("input", { type: "radio", name: "speed", checked: name === speed(), onchange: () => setSpeed(name) }),
+      name,
+    );
   const giveUp = () => confirmGivingUp(() => api.giveUp(match.id).then(() => (location.hash = "#/")));
   openDialog(
     match.title,

@@ -40,10 +40,30 @@ export class Stage {
     this.frame = frame;
     set(this.element, { "data-phase": frame.phase });
     fill(this.#subtitle, `Hand ${frame.number} · playing to ${target}`);
-    fill(this.scores, h("span.unseen", "Score sheet: "), sides.map((name, side) => h("span", { "data-side": side }, h("small", name), " ", h("b", figure(frame.scores[side])), " ")));
-    fill(this.#felt, players.map((_, n) => felt.seat(frame, players, n)), frame.phase === "auction" && felt.kitty(frame), frame.trick && felt.trick(frame.trick, players));
+    fill(
+      this.scores,
+      h("span.unseen", "Score sheet: "),
+      sides.map((name, side) =>
+        h("span", { "data-side": side }, h("small", name), " ", h("b", figure(frame.scores[side])), " "),
+      ),
+    );
+    fill(
+      this.#felt,
+      players.map((_, n) => felt.seat(frame, players, n)),
+      frame.phase === "auction" && felt.kitty(frame),
+      frame.trick && felt.trick(frame.trick, players),
+    );
     fill(this.#standing, frame.phase !== "auction" && frame.contract && standing(frame, this.heading));
-    fill(this.lastTrick, h("small", "Last trick"), h("span", frame.last_trick?.plays.map(({ seat, name }) => felt.card(name, { "data-winning": seat === frame.last_trick.winner }))));
+    fill(
+      this.lastTrick,
+      h("small", "Last trick"),
+      h(
+        "span",
+        frame.last_trick?.plays.map(({ seat, name }) =>
+          felt.card(name, { "data-winning": seat === frame.last_trick.winner }),
+        ),
+      ),
+    );
     this.lastTrick.disabled = !frame.last_trick;
     this.hand.draw(frame.seats[0]);
   }
@@ -59,11 +79,24 @@ function standing({ contract, tricks }, { players, sides }) {
   const declarer = players[contract.declarer];
   const tally = (name, side) => {
     const needs = side === declarer.side ? contract.needs : null;
-    const pips = Array.from({ length: Math.max(needs ?? 0, tricks[side]) }, (_, n) => h("i", { "data-won": n < tricks[side] }));
-    return h("li", { "data-side": side }, h("span", name), h("b", tricks[side], needs && h("small", ` of ${needs}`)), h("span.pips", pips));
+    const pips = Array.from({ length: Math.max(needs ?? 0, tricks[side]) }, (_, n) =>
+      h("i", { "data-won": n < tricks[side] }),
+    );
+    return h(
+      "li",
+      { "data-side": side },
+      h("span", name),
+      h("b", tricks[side], needs && h("small", ` of ${needs}`)),
+      h("span.pips", pips),
+    );
   };
   return [
-    h("p.contract", { "data-long": contract.needs === null }, h("b", suited(written(contract.name))), h("small", `${declarer.name} · ${contract.value}`)),
+    h(
+      "p.contract",
+      { "data-long": contract.needs === null },
+      h("b", suited(written(contract.name))),
+      h("small", `${declarer.name} · ${contract.value}`),
+    ),
     h("ul.tally", { "aria-label": "Tricks won" }, sides.map(tally)),
   ];
 }

@@ -43,7 +43,9 @@ export class Turn {
   constructor(stage, match, submit) {
     Object.assign(this, { stage, match, submit, choices: match.choices });
     this.#draw();
-    announce({ auction: "Your call.", discard: "Choose the cards to throw away.", play: "Your card." }[match.frame.phase]);
+    announce(
+      { auction: "Your call.", discard: "Choose the cards to throw away.", play: "Your card." }[match.frame.phase],
+    );
     const parts = [stage.panel, stage.hand.element];
     if (document.activeElement === document.body || parts.some((part) => part.contains(document.activeElement))) {
       parts[match.frame.phase === "auction" ? 0 : 1].focus({ preventScroll: true });
@@ -84,14 +86,22 @@ export class Turn {
   #discard() {
     const { discards, moves } = this.choices;
     const left = discards - this.#chosen.length;
-    const confirm = h("button.primary", { disabled: left > 0, onclick: singleClick(() => this.submit(this.#chosen)) }, "Throw away");
+    const confirm = h(
+      "button.primary",
+      { disabled: left > 0, onclick: singleClick(() => this.submit(this.#chosen)) },
+      "Throw away",
+    );
     const pick = (name) => {
       if (this.#chosen.includes(name)) this.#chosen = this.#chosen.filter((other) => other !== name);
       else if (left) this.#chosen.push(name);
       else return toast("Put one back first.");
       this.#draw();
     };
-    const caption = !left ? `Throw away ${this.#chosen.map(written).join(" ")}?` : left < discards ? `Choose ${left} more` : `The kitty is yours. Choose ${left} cards to throw away`;
+    const caption = !left
+      ? `Throw away ${this.#chosen.map(written).join(" ")}?`
+      : left < discards
+        ? `Choose ${left} more`
+        : `The kitty is yours. Choose ${left} cards to throw away`;
     this.stage.show("question", h("div.question", prompt(left ? this.#caption(caption) : caption), confirm));
     this.stage.hand.offer({ playable: moves, chosen: this.#chosen, notes: this.#notes(), pick });
     if (!left) confirm.focus();
@@ -107,7 +117,10 @@ export class Turn {
       this.#namingSuit = true;
       this.#draw();
     };
-    this.stage.show("prompt", prompt(this.#caption(trick ? `Your turn: ${SUITS[trick.led].word} were led` : "Your lead")));
+    this.stage.show(
+      "prompt",
+      prompt(this.#caption(trick ? `Your turn: ${SUITS[trick.led].word} were led` : "Your lead")),
+    );
     this.stage.hand.offer({ playable: moves.map(cardOf), notes: this.#notes(cardOf), pick });
   }
 
@@ -122,14 +135,24 @@ export class Turn {
       const move = `JK:${letter}`;
       return h(
         "button.bid",
-        { "data-move": move, "data-noted": move in notes, "aria-label": word, "aria-keyshortcuts": n + 1, disabled: !this.choices.moves.includes(move), onclick: singleClick(() => this.submit([move])) },
+        {
+          "data-move": move,
+          "data-noted": move in notes,
+          "aria-label": word,
+          "aria-keyshortcuts": n + 1,
+          disabled: !this.choices.moves.includes(move),
+          onclick: singleClick(() => this.submit([move])),
+        },
         suitSign(letter),
         h("kbd", n + 1),
         move in notes && h("span.note", notes[move]),
       );
     };
     const back = h("button", { onclick: cancel, "aria-keyshortcuts": "Escape" }, "Cancel");
-    this.stage.show("question", h("div.question", prompt("Lead the Joker as which suit?"), h("div.suits", Object.entries(SUITS).map(suit), back)));
+    this.stage.show(
+      "question",
+      h("div.question", prompt("Lead the Joker as which suit?"), h("div.suits", Object.entries(SUITS).map(suit), back)),
+    );
     this.stage.hand.offer({ chosen: ["JK"] });
     this.stage.panel.querySelector(".bid:enabled").focus();
   }
