@@ -2,6 +2,7 @@
 
 import contextlib
 import secrets
+import signal
 import threading
 import webbrowser
 from collections.abc import Iterator
@@ -42,6 +43,7 @@ def serve(
         print(f"The table is open at {' and '.join(links)}\nCtrl-C closes it. Every move is saved.", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=links[:1], daemon=True).start()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up as after Ctrl-C.
         with searchers_warming():
             _server(create_app(room, Coach(), host, token)).run([listener])
 
