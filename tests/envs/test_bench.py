@@ -41,7 +41,7 @@ def test_it_runs_without_the_peers(bench, monkeypatch):
     assert set(throughput.ours()) <= set(report["decisions_per_second"])
     assert throughput.SKAT in report["not_installed"]
     assert list(report["ratios"][throughput.TWO_THREADS]) == [throughput.ONE_THREAD]
-    assert "fh-env[bench]" in bench()
+    assert ".[bench]" in bench()
 
 
 def test_the_trainer_is_compared_with_its_peer(bench, monkeypatch):
@@ -49,7 +49,7 @@ def test_the_trainer_is_compared_with_its_peer(bench, monkeypatch):
     monkeypatch.setitem(sys.modules, "fh_train.benchmark", benchmark)
     assert "4.50×" in bench("--trainer")
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert "fh-env[train" in bench("--trainer")
+    assert ".[train" in bench("--trainer")
 
 
 @pytest.mark.parametrize("seconds", ["0", "nan", "inf"])

@@ -28,7 +28,7 @@ def bench(
     if not 0 < seconds <= 3600:
         raise FhError(f"--seconds must be above 0 and at most 3600, not {seconds:g}")
     if trainer and not importlib.util.find_spec("torch"):
-        raise FhError("--trainer needs PyTorch: pip install 'fh-env[train,bench]'")
+        raise FhError("--trainer needs PyTorch: from the checkout, pip install '.[train,bench]'")
 
     rates = throughput.measure(seconds)
     report: dict[str, Any] = {
@@ -63,7 +63,7 @@ def _show(report: dict[str, Any]) -> None:
         rows += [(name, f"{rate:,.0f}"), *((f"  against {other}", f"{ratios[other]:.2f}×") for other in ratios)]
     _table(("Loop", "Decisions a second"), rows)
     if report["not_installed"]:
-        print("\nSome peers are missing. To time them too: pip install 'fh-env[bench]'")
+        print("\nSome peers are missing. To time them too, from the checkout: pip install '.[bench]'")
     if start_up := report.get("start_up_seconds"):
         times = ((name, *(f"{taken:.1f} s" for taken in start_up[name].values())) for name in start_up)
         _table(("Launch to first step", "First time", "Once compiled"), times)
