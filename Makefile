@@ -23,7 +23,7 @@ demo: .venv/has-train
 	$(FH) train --recipe demo --run $(RUN) $(ARGS)
 	$(FH) export $(RUN) --name demo --force
 	$(FH) eval demo beginner
-	$(FH) eval demo club
+	$(FH) eval demo club --deals 10000
 	@echo
 	@echo "Play against it:    $(FH) play --opponents demo"
 	@echo "See how it learned: $(BIN)/tensorboard --logdir runs"

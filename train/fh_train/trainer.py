@@ -90,7 +90,9 @@ class Trainer:
         names, seating = self._seating(rng)
         names += [config.teacher] * (coached and config.teacher not in names)
         others = [self._agent(name, rng) for name in names]
-        rollout = play(self.network, config, tables, seating, others, names.index(config.teacher) if coached else None, rng)
+        rollout = play(
+            self.network, config, tables, seating, others, names.index(config.teacher) if coached else None, rng
+        )
 
         forks = len(rollout.tables)
         rollout.results += config.trick_bonus * (1 - progress) ** 2 * rollout.tricks
