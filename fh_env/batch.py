@@ -1,11 +1,5 @@
 """Many tables stepped in one call."""
 
-import functools
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -23,9 +17,8 @@ from fh_env.notation import action_index
 from fh_env.position import copy_table
 from fh_env.refusals import why_illegal
 from fh_env.rules import Rules, RulesLike
+from fh_env.threads import even_shares, share_out
 from fh_env.view import Views
-
-Result = TypeVar("Result")
 
 
 class Batch:
@@ -56,7 +49,7 @@ class Batch:
             if not isinstance(count, int | np.integer) or isinstance(count, bool) or count < 1:
                 raise ValueError(f"a batch needs one {what} or more, not {count!r}")
         self.size, self.threads, self.rules = int(size), int(min(threads, size)), Rules.of(rules)
-        self._shares = [slice(size * n // self.threads, size * (n + 1) // self.threads) for n in range(self.threads)]
+        self._shares = even_shares(self.size, self.threads)
         self.episode = Episode.of(episode, reward, max_hands)
         self.seat = np.zeros(size, np.int64)
         self.observation = np.zeros((size, OBSERVATION_SIZE), np.int8)
@@ -91,11 +84,11 @@ class Batch:
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""
         moves = as_actions(actions, self.size)
-        faults = self._share_out(lambda share: many.first_illegal(self.tables[share], moves[share]))
+        faults = share_out(lambda share: many.first_illegal(self.tables[share], moves[share]), self._shares)
         for share, fault in zip(self._shares, faults, strict=True):
             if fault >= 0:
                 raise self.refusal(share.start + fault, moves[share][fault])
-        self._share_out(
+        share_out(
             lambda share: many.step_all(
                 self.tables[share],
                 moves[share],
@@ -106,7 +99,8 @@ class Batch:
                 self.reward[share],
                 self.terminated[share],
                 self.truncated[share],
-            )
+            ),
+            self._shares,
         )
 
     def refusal(self, index: int, action: int) -> IllegalMoveError | MalformedMoveError:
@@ -119,14 +113,10 @@ class Batch:
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly chosen legal action for each table. Drawing them does not change the deals."""
         actions = np.empty(self.size, np.int64)
-        self._share_out(lambda share: many.random_actions(self.tables[share], self._choosing[share], actions[share]))
+        share_out(
+            lambda share: many.random_actions(self.tables[share], self._choosing[share], actions[share]), self._shares
+        )
         return actions
-
-    def _share_out(self, work: Callable[[slice], Result]) -> list[Result]:
-        """Do the first share here and the rest on other threads, which the kernels allow by releasing the GIL."""
-        ours, *others = self._shares
-        pending = [_workers(os.getpid(), len(others)).submit(work, share) for share in others]
-        return [work(ours), *[each.result() for each in pending]]
 
     def views(self) -> Views:
         """The view of each seat to act, for an agent's `act_batch`."""
@@ -144,9 +134,3 @@ def as_actions(actions: ArrayLike, size: int) -> NDArray[np.int64]:
     if given.shape != (size,) or given.dtype.kind not in "iu":
         raise MalformedMoveError(f"a step takes {size} whole numbers, not {given.dtype}{list(given.shape)}")
     return np.ascontiguousarray(given, np.int64)
-
-
-@functools.cache
-def _workers(process: int, count: int) -> ThreadPoolExecutor:
-    """Kept by process, as a fork inherits the pool but not its threads."""
-    return ThreadPoolExecutor(count, "fh-env")

@@ -43,7 +43,7 @@ def test_the_tier_makes_the_torch_networks_moves(finished, tier_path):
 
 def test_the_tier_describes_itself_but_not_the_machine(tier_path):
     metadata = fh_agents.load(tier_path).file(PRESETS["australian"]).metadata
-    assert (metadata["recipe"]["width"], metadata["strength"]["deals"]) == (16, 20)
+    assert (metadata["recipe"]["width"], metadata["strength"]["deals"]) == (32, 20)
     assert b".py" not in tier_path.read_bytes()
 
 

@@ -66,7 +66,7 @@ def test_a_gradient_step_favours_the_move_that_did_better():
         return (first - second).item()
 
     before = preference()
-    ppo_losses(network, rollout, 0.0, 0.3, chosen)["loss/policy"].backward()
+    ppo_losses(network, rollout, 0.0, 0.0, 0.3, chosen)["loss/policy"].backward()
     torch.optim.SGD(network.parameters(), 0.01).step()
     assert (preference() - before) * better[chosen[0]] > 0
 

@@ -55,7 +55,7 @@ def test_an_existing_run_is_not_overwritten(folder, smoke, quiet):
 
 def test_a_resumed_run_may_grow_longer_but_not_wider(folder, quiet):
     with pytest.raises(ConfigError, match="width cannot change"):
-        runs.resume(folder, {"width": 32}, quiet)
+        runs.resume(folder, {"width": 64}, quiet)
     assert runs.resume(folder, {"iterations": 7}, quiet).iteration == 7
 
 

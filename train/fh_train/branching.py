@@ -30,8 +30,7 @@ class Choices(NamedTuple):
 def choose(
     tables: Tables,
     where: Indices,
-    slot_logits: NDArray[np.float32],
-    slots: Indices,
+    action_logits: NDArray[np.float32],
     may_fork: NDArray[np.bool_],
     branching: float,
     exploration: float,
@@ -45,7 +44,7 @@ def choose(
         size, distinct = 0, distinct_choices(table)
         while distinct:
             options[size] = first_choice(table) + lowest(distinct)
-            logits[size] = slot_logits[n, slots[n, options[size]]]
+            logits[size] = action_logits[n, options[size]]
             size, distinct = size + 1, distinct & distinct - 1
 
         made, best, top = 0, -np.inf, -np.inf

@@ -29,7 +29,7 @@ class Config:
     iterations: int = _setting(2000, "The length of the run. An iteration plays `tables` hands, then updates.", 1)
     minutes: float = _setting(0.0, "If above 0, the length of the run by the clock instead.", 0)
 
-    width: int = _setting(64, "Units for each suit. The table's vector has twice as many.", 4, 2048)
+    width: int = _setting(64, "Units for each suit, and twice that for the table. Fastest in 32s.", 4, 2048)
     blocks: int = _setting(2, "Residual blocks.", 1, 64)
     init: str = _setting("", "Start from this run, checkpoint or tier, whose width and blocks then apply.")
 
@@ -41,7 +41,7 @@ class Config:
     forced: float = _setting(0.04, "The share of hands that start in no-trumps or a misère, to keep those alive.", 0, 1)
     match_weight: float = _setting(0.75, "0 plays for points alone, 1 for the match alone.", 0, 1)
     trick_bonus: float = _setting(
-        100.0, "Extra points for a trick, as a steadier guide. Fades to 0 over the run.", 0, 1000
+        300.0, "Extra points for a trick, as a steadier guide. Fades to 0 over the run.", 0, 1000
     )
 
     tables: int = _setting(512, "Hands played in each iteration, by each process.", 8, 65536)

@@ -42,14 +42,8 @@ class Wiring(NamedTuple):
     suit_sources: NDArray[np.uint16]  # [trumps, row, feature]
     table_sources: NDArray[np.uint16]  # [feature]
     slots: NDArray[np.int64]  # [trumps, action], but for the cards in rows, whose places move
-
-    @property
-    def places(self) -> int:
-        return self.cards.shape[-1]
-
-    @property
-    def suit_features(self) -> int:
-        return len(CLOSED_PLANES) * self.places + self.suit_sources.shape[-1]
+    places: int  # in a row
+    suit_features: int
 
 
 class Features(NamedTuple):
@@ -79,6 +73,8 @@ def wiring_for(preset: str) -> Wiring:
         np.array(suit_sources, np.uint16).reshape(STRAINS, SUITS, -1),
         np.array(_table_sources(rules), np.uint16),
         slots,
+        places,
+        len(CLOSED_PLANES) * places + len(suit_sources[0]),
     )
 
 
@@ -140,15 +136,15 @@ def features_of(wiring: Wiring, tables: Tables, where: Indices) -> Features:
         np.empty((len(where), len(wiring.table_sources)), np.float32),
         np.empty((len(where), ACTION_COUNT), np.int64),
     )
-    _encode(wiring, tables, where, features)
+    encode(wiring, tables, where, features)
     return features
 
 
 @large_kernel
-def _encode(wiring: Wiring, tables: Tables, where: Indices, features: Features) -> None:
-    cards, suit_sources, table_sources, fixed_slots = wiring
+def encode(wiring: Wiring, tables: Tables, where: Indices, features: Features) -> None:
+    """`features.suits` must start as zeros."""
+    cards, suit_sources, table_sources, fixed_slots, places, _ = wiring
     suits, whole, slots = features
-    places = cards.shape[-1]
     closed = len(CLOSED_PLANES) * places
     source = np.zeros(ONE + 1, np.int8)
     source[ONE] = 1

@@ -19,22 +19,10 @@ from fh_env.core.table import Tables
 from fh_env.core.turn import first_choice
 from fh_train.features import features_of
 from fh_train.network import Network
+from fh_train.snapshot import Snapshot
 
 SEEN = -100  # In place of a holder. Torch's losses skip this value.
 RULED_OUT = -1e4  # The logit of a move that is not considered.
-_CPU_CHUNK = 512  # Larger batches spill out of the processor's cache.
-
-
-def slot_logits(network: Network, tables: Tables, where: Indices) -> tuple[NDArray[np.float32], Indices]:
-    """For the seat to act at each chosen table: the network's logits by slot, and each action's slot."""
-    logits, slots = [], []
-    chunks = len(where) // _CPU_CHUNK + 1 if network.device.type == "cpu" else 1
-    with torch.inference_mode(), network.fast_arithmetic():
-        for chunk in np.array_split(where, chunks):
-            features = features_of(network.wiring, tables, chunk)
-            logits.append(network.policy(*network.read(features)).float().cpu().numpy())
-            slots.append(features.slots)
-    return np.concatenate(logits), np.concatenate(slots)
 
 
 class Judgement(NamedTuple):
@@ -87,7 +75,7 @@ class NetworkAgent:
     """A torch network that makes its likeliest move, as its exported tier does."""
 
     def __init__(self, network: Network) -> None:
-        self.network = network
+        self._snapshot = Snapshot(network)
 
     def act(self, view: View) -> int:
         return int(self.act_batch(Views(view.rules, np.array([view.table])))[0])
@@ -95,8 +83,6 @@ class NetworkAgent:
     def act_batch(self, views: Views) -> NDArray[np.int64]:
         considered = _considered(views.tables, np.arange(len(views)))
         actions, open_choice = considered.argmax(1), np.flatnonzero(considered.sum(1) > 1)
-        logits, slots = slot_logits(self.network, views.tables, open_choice)
-        actions[open_choice] = np.where(considered[open_choice], np.take_along_axis(logits, slots, 1), -np.inf).argmax(
-            1
-        )
+        logits = self._snapshot.logits(views.tables, open_choice)
+        actions[open_choice] = np.where(considered[open_choice], logits, -np.inf).argmax(1)
         return actions

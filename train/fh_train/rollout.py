@@ -21,7 +21,7 @@ from fh_env.core.table import AUCTION, OVER, TABLE, Tables
 from fh_train.branching import NO_FORK, choose
 from fh_train.config import Config
 from fh_train.network import Network
-from fh_train.policy import slot_logits
+from fh_train.snapshot import Snapshot
 
 LEARNER = -1  # In a seating plan; other numbers index the list of other agents.
 _RAW = np.dtype((np.void, TABLE.itemsize))  # NumPy copies these as bytes, rather than field by field.
@@ -103,7 +103,7 @@ def play(
     A scripted coach is far cheaper than the network. It is not left to finish auctions: it would misread the calls.
     """
     rules, hands, lines = Rules.of(config.rules), len(tables), _Lines(tables, seating)
-    stream = rng.integers(2**64, size=1, dtype=np.uint64)
+    snapshot, stream = Snapshot(network), rng.integers(2**64, size=1, dtype=np.uint64)
     positions, actions, log_probs, ends, decisions = [pick(tables, np.arange(0))], [], [], [], 0
     while (lines.tables["phase"] != OVER).any():
         if coach is not None:
@@ -111,8 +111,8 @@ def play(
         for player, agent in enumerate(others):
             take_turns(agent, rules, lines.tables, lines.seats_of(player))
         where = next_choices(lines.tables, lines.seats_of(LEARNER))
-        logits, slots = slot_logits(network, lines.tables, where)
-        chosen = choose(lines.tables, where, logits, slots, where < hands, config.branching, config.exploration, stream)
+        logits = snapshot.logits(lines.tables, where)
+        chosen = choose(lines.tables, where, logits, where < hands, config.branching, config.exploration, stream)
         decisions += len(where)
 
         forks = chosen.actions[:, 1] != NO_FORK

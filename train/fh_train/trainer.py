@@ -95,9 +95,9 @@ class Trainer:
         )
 
         forks = len(rollout.tables)
-        rollout.results += config.trick_bonus * (1 - progress) ** 2 * rollout.tricks
+        trick_bonus = config.trick_bonus * (1 - progress)
         temperature = config.temperature + progress * (config.final_temperature - config.temperature)
-        losses = functools.partial(ppo_losses, self.network, rollout, temperature, config.clip)
+        losses = functools.partial(ppo_losses, self.network, rollout, temperature, trick_bonus, config.clip)
         batches = [
             batch for _ in range(config.epochs) for batch in np.array_split(rng.permutation(forks), config.minibatches)
         ]

@@ -1,0 +1,26 @@
+"""Sharing a kernel's work among threads, which kernels allow by releasing the GIL."""
+
+import functools
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+def even_shares(size: int, threads: int) -> list[slice]:
+    return [slice(size * n // threads, size * (n + 1) // threads) for n in range(threads)]
+
+
+def share_out(work: Callable[[slice], Result], shares: Sequence[slice]) -> list[Result]:
+    """Do the first share here, and each of the rest on another thread."""
+    ours, *others = shares
+    pending = [_workers(os.getpid(), len(others)).submit(work, share) for share in others]
+    return [work(ours), *[each.result() for each in pending]]
+
+
+@functools.cache
+def _workers(process: int, count: int) -> ThreadPoolExecutor:
+    """Kept by process, as a fork inherits the pool but not its threads."""
+    return ThreadPoolExecutor(count, "fh-env")

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+import torch
+
+from fh_env import PRESETS, Batch
+from fh_train import matrices
+from fh_train.network import Network, Shape
+from fh_train.snapshot import Snapshot
+
+pytestmark = pytest.mark.skipif(not matrices.IS_SUPPORTED, reason="the kernels need AVX-512 BF16")
+
+
+def positions(preset):
+    batch = Batch(700, preset, seed=0, episode="hand")
+    for _ in range(70):
+        batch.step(batch.random_actions())
+    return batch.tables, np.random.default_rng(0).permutation(700)[:601]
+
+
+def scrambled_network(preset):
+    """As made, every norm has gain 1 and bias 0, which would hide a mix-up between them."""
+    torch.manual_seed(0)
+    network = Network(Shape(preset, 32, 1))
+    for weight in network.parameters():
+        weight.data += 0.05 * torch.randn_like(weight)
+    return network
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_kernels_compute_what_torch_does(preset, monkeypatch):
+    network, (tables, where) = scrambled_network(preset), positions(preset)
+    compiled = Snapshot(network)
+    monkeypatch.setattr(matrices, "IS_SUPPORTED", False)
+    monkeypatch.setattr("fh_train.network._HAS_BFLOAT16", False)
+    exact = Snapshot(network)
+    assert (compiled.is_compiled, exact.is_compiled) == (True, False)
+    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < 0.03
+
+
+def test_threads_and_neighbours_change_no_logit(monkeypatch):
+    snapshot, (tables, where) = Snapshot(scrambled_network("australian")), positions("australian")
+    alone = np.concatenate([snapshot.logits(tables, where[n : n + 1]) for n in range(len(where))])
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
+    assert (snapshot.logits(tables, where) == alone).all()
+    assert snapshot.logits(tables, where[:0]).shape == (0, 85)
