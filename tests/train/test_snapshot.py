@@ -7,7 +7,7 @@ from fh_train import matrices
 from fh_train.network import Network, Shape
 from fh_train.snapshot import Snapshot
 
-pytestmark = pytest.mark.skipif(not matrices.IS_SUPPORTED, reason="the kernels need AVX-512 BF16")
+pytestmark = pytest.mark.skipif(not matrices.IS_SUPPORTED, reason="the kernels need AVX2")
 
 
 def positions(preset):
@@ -34,7 +34,7 @@ def test_the_kernels_compute_what_torch_does(preset, monkeypatch):
     monkeypatch.setattr("fh_train.network._HAS_BFLOAT16", False)
     exact = Snapshot(network)
     assert (compiled.is_compiled, exact.is_compiled) == (True, False)
-    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < 0.03
+    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < 0.01
 
 
 def test_threads_and_neighbours_change_no_logit(monkeypatch):

@@ -1,10 +1,9 @@
-"""Layers as kernels, for processors with AVX-512 BF16. Sums are float32 and products bfloat16, as under autocast."""
+"""Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats."""
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.registry import cpu_target
@@ -14,26 +13,33 @@ from torch import nn
 
 from fh_env.core.jit import kernel, large_kernel
 
-LANES = 16
-TILE_ROWS, TILE_COLUMNS = 8, 2 * LANES  # Sixteen registers of sums.
-IS_SUPPORTED = "+avx512bf16" in cpu_target.target_context.codegen().magic_tuple()[-1]
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
+IS_SUPPORTED = "+avx2" in _FEATURES
+LANES = 16 if "+avx512bw" in _FEATURES else 8
+TILE_ROWS, TILE_COLUMNS = LANES // 2, 2 * LANES  # The sums fill half of the vector registers.
+_MULTIPLY_PAIRS = "llvm.x86.avx512.pmaddw.d.512" if LANES == 16 else "llvm.x86.avx2.pmadd.wd"
+_LARGEST_INPUT = 2047
+_WEIGHTS_TOTAL = 2**19  # So that no sum, even of the largest inputs, overflows 32 bits.
 
 Matrix = NDArray[np.float32]
-Halves = NDArray[np.uint16]  # Scratch space for bfloat16 numbers.
 
 
 class Linear(NamedTuple):
     weights: NDArray[np.int16]  # [tile, pair of inputs, column, 2]: in the order that `_tile` reads them
+    units: NDArray[np.float32]  # [column]: what 1 stands for among its weights
     bias: NDArray[np.float32]
 
     @classmethod
     def of(cls, layer: nn.Linear) -> "Linear":
         """Outputs are padded to whole tiles."""
         spare = -layer.out_features % TILE_COLUMNS
-        weights = nn.functional.pad(layer.weight.detach(), (0, layer.in_features % 2, 0, spare)).bfloat16()
-        tiles = weights.view(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).transpose(1, 2).contiguous()
-        bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias.detach()
-        return cls(tiles.view(torch.int16).numpy(), np.pad(bias.numpy(), (0, spare)))
+        weights = nn.functional.pad(layer.weight.detach(), (0, layer.in_features % 2, 0, spare))
+        sizes = weights.abs()
+        units = (sizes.sum(1) / _WEIGHTS_TOTAL).maximum(sizes.amax(1) / np.iinfo(np.int16).max).clamp(min=1e-30)
+        rounded = (weights / units[:, None]).round().short()
+        tiles = rounded.view(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).transpose(1, 2).contiguous()
+        bias = np.zeros(layer.out_features, np.float32) if layer.bias is None else layer.bias.detach().numpy()
+        return cls(tiles.numpy(), units.numpy(), np.pad(bias, (0, spare)))
 
 
 class Norm(NamedTuple):
@@ -46,41 +52,48 @@ class Norm(NamedTuple):
         return cls(layer.weight.detach().numpy().copy(), layer.bias.detach().numpy().copy(), layer.eps)
 
 
+class Rounded(NamedTuple):
+    """Scratch space for a layer's inputs, as integers."""
+
+    values: NDArray[np.int16]  # row after row
+    units: NDArray[np.float32]  # [row]: what 1 stands for
+
+
 @large_kernel
-def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Halves) -> None:
+def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None:
     """The number of rows must be a multiple of TILE_ROWS."""
-    weights, bias = layer
+    (weights, column_units, bias), (values, row_units) = layer, scratch
     pairs, bits = weights.shape[1], inputs.view(np.uint32)
     for row in range(len(inputs)):
-        rounded = scratch[2 * pairs * row : 2 * pairs * (row + 1)]
-        rounded[-1] = 0  # An odd number of inputs leaves this one over.
+        largest = np.uint32(1 << 23)
+        for i in range(bits.shape[1]):  # Without its sign, a float's bits sort as it does.
+            largest = max(largest, np.uint32(bits[row, i] & np.uint32(0x7FFFFFFF)))
+        size = max(np.uint32(largest).view(np.float32), np.float32(1e-30))
+        row_units[row], scale = size / np.float32(_LARGEST_INPUT), np.float32(_LARGEST_INPUT) / size
         for i in range(bits.shape[1]):
-            rounded[i] = np.uint32(bits[row, i] + np.uint32(0x8000)) >> np.uint32(16)
+            values[np.uint64(2 * pairs * row + i)] = np.int32(np.rint(inputs[row, i] * scale))
     for tile in range(len(weights)):
-        column = tile * TILE_COLUMNS
         for row in range(0, len(inputs), TILE_ROWS):
-            _tile(scratch[2 * pairs * row :], weights[tile], bias[column:], out[row, column:], pairs, out.shape[1])
+            _tile(values, row_units, weights, column_units, bias, out, row, tile, pairs, out.shape[1])
 
 
 @intrinsic
-def _tile(typing: Any, inputs: Any, weights: Any, bias: Any, out: Any, pairs: Any, stride: Any) -> Any:
+def _tile(
+    typing: Any, values: Any, row_units: Any, weights: Any, column_units: Any, bias: Any, out: Any,
+    first_row: Any, tile: Any, pairs: Any, stride: Any,
+) -> Any:  # fmt: skip
     """Write one tile of the product, keeping its sums in registers. `stride` is the length of a row of `out`."""
-    sums, halves = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_BFloat(), 2 * LANES)
-    pair, lanes = ir.IntType(32), ir.VectorType(ir.IntType(32), LANES)
-    vectors = TILE_COLUMNS // LANES
+    pair, single = ir.IntType(32), ir.FloatType()
+    sums, floats = ir.VectorType(pair, LANES), ir.VectorType(single, LANES)
+    shorts = ir.VectorType(ir.IntType(16), 2 * LANES)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        inputs, weights, bias, out = (
+        values, row_units, weights, column_units, bias, out = (
             context.make_array(kind)(context, builder, array).data
-            for kind, array in zip(signature.args[:4], args[:4], strict=True)
+            for kind, array in zip(signature.args[:6], args[:6], strict=True)
         )
-        pairs, stride = args[4:]
-        dot = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(sums, [sums, halves, halves]), "llvm.x86.avx512bf16.dpbf16ps.512"
-        )
-
-        def times(size: Any, n: int) -> Any:
-            return builder.mul(size, size.type(n))
+        first_row, tile, pairs, stride = args[6:]
+        dot = cgutils.get_or_insert_function(builder.module, ir.FunctionType(sums, [shorts, shorts]), _MULTIPLY_PAIRS)
 
         def address(start: Any, kind: Any, *offsets: Any) -> Any:
             """Offsets count four bytes: one float, or one pair."""
@@ -91,35 +104,30 @@ def _tile(typing: Any, inputs: Any, weights: Any, bias: Any, out: Any, pairs: An
         def load(start: Any, kind: Any, *offsets: Any) -> Any:
             return builder.load(address(start, kind, *offsets), align=2, typ=kind)
 
-        starts = [pairs.type(vector * LANES) for vector in range(vectors)]
-        totals = [
-            [cgutils.alloca_once_value(builder, load(bias, sums, start)) for start in starts] for _ in range(TILE_ROWS)
-        ]
+        def everywhere(value: Any, kind: Any) -> Any:
+            first = builder.insert_element(ir.VectorType(value.type, LANES)(None), value, pair(0))
+            return builder.bitcast(builder.shuffle_vector(first, first, sums(None)), kind)
+
+        whole = pairs.type
+        rows = [builder.add(first_row, whole(row)) for row in range(TILE_ROWS)]
+        starts, column = [whole(0), whole(LANES)], builder.mul(tile, whole(TILE_COLUMNS))
+        totals = [[cgutils.alloca_once_value(builder, sums(None)) for _ in starts] for _ in rows]
         with cgutils.for_range(builder, pairs) as loop:
-            columns = [load(weights, halves, times(loop.index, TILE_COLUMNS), start) for start in starts]
-            for row in range(TILE_ROWS):
-                first = builder.insert_element(lanes(None), load(inputs, pair, times(pairs, row), loop.index), pair(0))
-                everywhere = builder.bitcast(builder.shuffle_vector(first, first, lanes(None)), halves)
-                for total, column in zip(totals[row], columns, strict=True):
-                    builder.store(builder.call(dot, [builder.load(total), column, everywhere]), total)
-        for row in range(TILE_ROWS):
-            for total, start in zip(totals[row], starts, strict=True):
-                builder.store(builder.load(total), address(out, sums, times(stride, row), start), align=4)
+            offsets = builder.mul(column, pairs), builder.mul(loop.index, whole(TILE_COLUMNS))
+            factors = [load(weights, shorts, *offsets, start) for start in starts]
+            for row, row_totals in zip(rows, totals, strict=True):
+                inputs = everywhere(load(values, pair, builder.mul(pairs, row), loop.index), shorts)
+                for total, factor in zip(row_totals, factors, strict=True):
+                    builder.store(builder.add(builder.load(total), builder.call(dot, [factor, inputs])), total)
+        for row, row_totals in zip(rows, totals, strict=True):
+            row_unit = everywhere(load(row_units, single, row), floats)
+            for total, start in zip(row_totals, starts, strict=True):
+                unit = builder.fmul(row_unit, load(column_units, floats, column, start))
+                product = builder.fmul(builder.sitofp(builder.load(total), floats), unit)
+                result = builder.fadd(product, load(bias, floats, column, start))
+                builder.store(result, address(out, floats, builder.mul(stride, row), column, start), align=4)
 
-    return types.void(inputs, weights, bias, out, types.int64, types.int64), emit
-
-
-class _BFloat(ir.Type):
-    """llvmlite has no name for this LLVM type."""
-
-    def _to_string(self) -> str:
-        return "bfloat"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _BFloat)
-
-    def __hash__(self) -> int:
-        return hash(_BFloat)
+    return types.void(values, row_units, weights, column_units, bias, out, *[types.int64] * 4), emit
 
 
 @intrinsic

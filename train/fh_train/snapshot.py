@@ -19,10 +19,10 @@ from fh_env.core.table import Tables
 from fh_env.threads import even_shares, share_out
 from fh_train import matrices
 from fh_train.features import SUIT_ACTIONS, Features, Wiring, encode, features_of
-from fh_train.matrices import TILE_COLUMNS, TILE_ROWS, Halves, Linear, Matrix, Norm, linear, normalise, relu
+from fh_train.matrices import TILE_COLUMNS, Linear, Matrix, Norm, Rounded, linear, normalise, relu
 from fh_train.network import Network
 
-_KERNEL_CHUNK = 2 * TILE_ROWS
+_KERNEL_CHUNK = 16
 _TORCH_CHUNK = 512  # Larger batches spill out of the processor's cache.
 _WORTH_A_THREAD = 128  # tables
 
@@ -56,7 +56,7 @@ class _Work(NamedTuple):
     table: Matrix
     gathered: Matrix
     shared: Matrix
-    scratch: Halves
+    scratch: Rounded
 
 
 class Snapshot:
@@ -112,7 +112,8 @@ def _forward(
     suit_features, row_slots = wiring.suit_features, wiring.places + SUIT_ACTIONS
     by_suit, by_table = _blank(rows, suit_features), _blank(n, len(wiring.table_sources))
     features = Features(by_suit.reshape(SUITS, n, suit_features), by_table, np.empty((n, ACTION_COUNT), np.int64))
-    scratch = np.empty(rows * (max(suit_features, by_table.shape[1], width) + 1), np.uint16)
+    widest = max(suit_features, by_table.shape[1], width) + 1
+    scratch = Rounded(np.zeros(rows * widest, np.int16), np.empty(rows, np.float32))
     work = _Work(
         _blank(rows, width),
         _blank(rows, width),
