@@ -21,14 +21,27 @@ from numba.core import event, types
 from numba.core.registry import CPUDispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Dispatcher = TypeVar("Dispatcher", bound=CPUDispatcher)
 
 _PROJECT_IMPORT = re.compile(r"^from (fh_\w+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-class _Kernel(CPUDispatcher):
+class _Callee(CPUDispatcher):
+    """A kernel as other kernels call it. Having no entry from Python, it compiles sooner."""
+
     def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
         # Left alone, Numba compiles a callee again for each integer width and each constant.
         return super().get_call_template(tuple(map(_widen, args)), kws)
+
+
+class _Kernel(CPUDispatcher):
+    @functools.cached_property
+    def _callee(self) -> _Callee:
+        return _cached(_Callee(self.py_func, targetoptions=self.targetoptions | {"no_cpython_wrapper": True}), "callee")
+
+    @property
+    def _numba_type_(self) -> types.Type:
+        return types.Dispatcher(self._callee)
 
 
 def _widen(kind: types.Type) -> types.Type:
@@ -48,17 +61,20 @@ def large_kernel(function: Function) -> Function:
 
 def _compiled(function: Function, inline: bool) -> Function:
     options = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": inline}
-    dispatcher = _Kernel(function, targetoptions=options)
+    return cast(Function, _cached(_Kernel(function, targetoptions=options), "entry"))
+
+
+def _cached(dispatcher: Dispatcher, role: str) -> Dispatcher:
     if root := _cache_root():
         users_own = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(root / source_digest(Path(function.__code__.co_filename)))
+        numba.config.CACHE_DIR = str(root / source_digest(Path(dispatcher.py_func.__code__.co_filename)) / role)
         try:
             dispatcher.enable_caching()
         except RuntimeError:
             pass  # No source file, as at the prompt: compile every time.
         finally:
             numba.config.CACHE_DIR = users_own
-    return cast(Function, dispatcher)
+    return dispatcher
 
 
 @functools.cache
