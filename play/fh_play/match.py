@@ -138,4 +138,7 @@ class Match:
             carries_on = before.is_over and before.winner is None and record.hand == before.hand_number + 1
             if not carries_on or record.rules != before.rules or tuple(record.deal["scores"]) != before.scores:
                 raise ValueError(f"hand {record.hand} does not follow from the one before")
-        return cls(match_id, Setup(hands[0].game.rules, tuple(players), fields["table"]), seed, hands)
+        setup = Setup(hands[0].game.rules, tuple(players), fields["table"])
+        if setup.table is not None:  # Its regulars may have changed since, and the old ones be no longer on offer.
+            setup = dataclasses.replace(setup, players=ladder.venue(setup.table).players())
+        return cls(match_id, setup, seed, hands)

@@ -30,14 +30,15 @@ class Roster:
         return name
 
     def names(self) -> list[str]:
-        seated = (name for venue in LADDER for name in venue.players() if name)
-        return list(dict.fromkeys([*fh_agents.names(), *self._guests, *seated]))
+        """The choices in free play."""
+        return list(dict.fromkeys([*fh_agents.names(), *self._guests]))
 
     def seat(self, players: Sequence[str | None], rules: Rules, seed: int | None) -> dict[int, Agent]:
         """An agent for each seat that has a name."""
         offered = self.names()
+        regulars = {name for venue in LADDER for name in venue.players()}  # Some have an effort, as in counter@32.
         for name in players:
-            if name is not None and name not in offered:
+            if name is not None and name not in offered and name not in regulars:
                 raise AgentError(
                     f"{name!r:.60} is not on offer: name it to fh play, or choose from {', '.join(offered)}"
                 )

@@ -87,6 +87,14 @@ def test_a_saved_file_cannot_name_a_module(client):
     assert "not on offer" in client.post(f"matches/{match.id}/advance", json={"turn": 2}).json()["error"]
 
 
+def test_a_tables_match_resumes_after_its_regulars_change(room):
+    match = saved(rigged(["PASS"], table=1))
+    retire = edited(lambda fields: fields.update(players=[None, *["counter@7"] * 3]))
+    file_of(match).write_bytes(retire(file_of(match).read_bytes()))
+    assert room.sit_down(match.setup)[0].id == match.id
+    assert room.advance(match.id, match.turn).turn == match.turn + 1
+
+
 def test_two_servers_share_a_folder(room):
     match, other = saved(rigged()), CardRoom(Saves(), Roster())
     assert other.match(match.id).turn == 1
