@@ -1,11 +1,16 @@
 """Playing in real Chromium, by mouse and keyboard."""
 
+import dataclasses
+
 import pytest
 from playwright.sync_api import expect
 
 import fh_agents
 from fh_env import Rules, records
+from fh_play import ladder
+from fh_play.coach import Coach
 from fh_play.match import Setup
+from fh_play.roster import Roster
 from fh_play.saves import Saves
 from play.gestures import PLAYABLE, button, cards, layout_faults, play_hand, press_move, settled
 from play.rigging import KITTY, LOW, PASSES, played_out, rigged, saved
@@ -65,12 +70,24 @@ def test_a_hand_by_keyboard(visit, room):
     assert (0, "PASS") in room.match(match.id).game.calls
 
 
+def test_a_chosen_card_does_not_look_like_a_hinted_one(visit):
+    page = visit(saved(rigged(["7H", *PASSES])))
+    page.keyboard.press("h")
+    hinted = page.locator(".hand [data-noted]").first
+    ring = hinted.evaluate("card => getComputedStyle(card).boxShadow")
+    hinted.press("Enter")
+    expect(hinted).not_to_have_css("box-shadow", ring)
+    expect(page.locator(".prompt")).to_have_text("Choose 2 more")
+
+
 def test_the_grid_prints_values_and_disables_what_is_not_allowed(visit):
     page = visit(saved(rigged(["6S", "6D", "PASS", "6H"])))
     expect(page.locator(".bid")).to_have_count(28)
     assert page.locator(".bid:disabled small").all_inner_texts() == ["40", "60", "80", "100", "250"]
     expect(button(page, "Open misère, 500 points")).to_be_enabled()
     expect(page.locator(".seat .calls")).to_have_text(["6 spades", "6 diamonds", "Pass", "6 hearts"])
+    page.keyboard.press("s")
+    expect(page.locator(".auction td")).to_have_text(["6 spades", "6 diamonds", "Pass", "6 hearts"])
 
 
 def test_sitting_out_while_partner_plays_misere(visit):
@@ -87,6 +104,17 @@ def test_an_open_misere_lies_face_up(visit):
     expect(page.get_by_role("region", name="West")).to_contain_text("sitting out")
     press_move(page, "HA", force=True)
     expect(page.locator("#toast")).to_have_text("You must follow spades.")
+
+
+def test_the_review_shows_the_kitty_and_discards_and_keeps_the_trick_off_north(visit, monkeypatch):
+    monkeypatch.setattr(Coach, "remarks", lambda *_: [])
+    page = visit(saved(played_out(rigged(["PASS", "7S", "PASS", "PASS", "HT", "H9", "H6"]))))
+    page.get_by_role("link", name="Review").click()
+    page.get_by_role("slider").fill("4")
+    expect(page.locator(".caption")).to_contain_text("West took the kitty: 8 clubs 7 diamonds 6 hearts")
+    page.get_by_role("slider").fill("11")
+    assert set(cards(page, ".thrown .card")) == {"HT", "H9", "H6"}
+    assert layout_faults(page) == []
 
 
 def test_leading_the_joker_asks_for_its_suit(visit, room):
@@ -107,6 +135,7 @@ def test_three_seats_from_free_play(visit, room, club):
     page.get_by_label("Game").select_option("Three-handed")
     page.get_by_label("West").select_option("beginner")
     page.click("summary")
+    expect(button(page, "Deal")).to_be_in_viewport(ratio=1)
     page.get_by_label("Defenders stop 10 short").check()
     button(page, "Deal").click()
     expect(page.locator(".complaint")).to_contain_text("“Defenders stop 10 short” needs “Win only by making a bid”")
@@ -162,6 +191,32 @@ def test_a_double_click_and_a_stale_tab_play_once(visit, room):
     settled(stale)
     assert cards(stale) == cards(page)
     assert [card for seat, card in room.match(match.id).game.plays if seat == 0] == ["HJ"]
+
+
+def test_a_match_given_up_in_another_tab_leads_to_the_lobby(visit, room):
+    page = visit(match := saved(rigged()))
+    room.give_up(match.id)
+    page.keyboard.press("p")
+    expect(page.locator(".lobby")).to_be_visible()
+    expect(page.locator("#toast")).to_have_text("That match is no longer here.")
+    assert "404" in visit.problems.pop()
+
+
+def test_an_agents_effort_is_not_shown(visit, room, monkeypatch):
+    first = dataclasses.replace(ladder.LADDER[0], partner="counter@2", opponents=("counter@3", "counter@4"))
+    for module in ("ladder", "roster"):
+        monkeypatch.setattr(f"fh_play.{module}.LADDER", (first, *ladder.LADDER[1:]))
+    assert Roster().seat(first.players(), Rules(), seed=0).keys() == {1, 2, 3}
+    saved(rigged(table=1))
+    page = visit()
+    expect(page.locator(".against").first).to_have_text("against counter")
+    button(page, "Free play").click()
+    assert "@" not in page.text_content("dialog")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Table 1").click()
+    assert "@" not in page.text_content("dialog")
+    button(page, "Continue at 0 to 0").click()
+    expect(page.locator(".who small")).to_have_text(["counter"] * 3)
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

@@ -1,5 +1,7 @@
 """Both phone layouts at 360×640: everything is a tap, and nothing scrolls or overlaps."""
 
+import dataclasses
+
 import pytest
 
 import fh_agents
@@ -49,6 +51,16 @@ def test_crowded_positions_fit(visit, server, screen):
         page.wait_for_selector(f'.stage[data-match="{match.id}"][data-awaits]')
         fits(page)
     press_move(page, "JK", "tap")
+    fits(page)
+
+
+def test_watching_fits(visit, server, screen):
+    match = played_out(rigged(["10NT", *PASSES]), short_by=20)
+    match = saved(dataclasses.replace(match, setup=Setup(Rules(), ("club",) * 4)))
+    page = visit(screen=screen, speed="Normal")
+    page.goto(f"{server.address}/#/match/{match.id}")
+    button(page, "Pause").tap()
+    assert settled(page) == "bot"
     fits(page)
 
 

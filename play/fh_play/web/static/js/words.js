@@ -34,6 +34,9 @@ export function told(frame, move, players, say = written) {
   return `${players[frame.to_act].name} ${move === "PASS" ? "passed" : `${verb} ${say(move)}`}.`;
 }
 
+/** How hard an agent thinks, the "@32" of "counter@32", means nothing to a card player. */
+export const agentName = (agent) => agent?.replace(/@\d+$/, "");
+
 export const figure = (n) => String(n).replace("-", "−");
 export const signed = (n) => (n > 0 ? `+${n}` : figure(n));
 export const percent = (share) => `${Math.round(100 * share)}%`;

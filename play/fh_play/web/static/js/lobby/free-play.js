@@ -3,7 +3,7 @@
 import { api } from "../api.js";
 import { confirmGivingUp, openDialog } from "../dialogs.js";
 import { fill, h, iconButton, suited } from "../dom.js";
-import { figure } from "../words.js";
+import { agentName, figure } from "../words.js";
 import { sitDown } from "./seating.js";
 
 const SEATS = ["South", "West", "North", "East"];
@@ -60,7 +60,6 @@ export function openFreePlay(lobby, refresh) {
           (name) => `“${lobby.house_options[name.toLowerCase()] ?? name}”`,
         ),
       );
-      complaint.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -70,8 +69,7 @@ export function openFreePlay(lobby, refresh) {
     h("label", "Game", game),
     seats,
     h("details", h("summary", "House options"), options),
-    complaint,
-    h("div.buttons", h("button.primary", "Deal")),
+    h("footer", complaint, h("button.primary", "Deal")),
   );
   game.onchange = showPreset;
   showPreset();
@@ -98,7 +96,7 @@ function houseOption(name, label, usual) {
 }
 
 function unfinished(match, refresh) {
-  const who = match.players.map((player) => player.agent ?? "you").join(", ");
+  const who = match.players.map((player) => agentName(player.agent) ?? "you").join(", ");
   return h(
     "li",
     h(

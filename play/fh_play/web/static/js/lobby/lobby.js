@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { icon } from "../art/icons.js";
 import { openDialog, openRules } from "../dialogs.js";
 import { h, stars } from "../dom.js";
-import { figure } from "../words.js";
+import { agentName, figure } from "../words.js";
 import { openFreePlay } from "./free-play.js";
 import { sitDown } from "./seating.js";
 
@@ -54,7 +54,7 @@ export async function showLobby(mount, signal) {
 }
 
 const matchAt = (table, lobby) => lobby.matches.find((match) => match.table === table.number);
-const opponents = (table) => [...new Set(table.opponents)].join(" and ");
+const opponents = (table) => [...new Set(table.opponents.map(agentName))].join(" and ");
 
 function venue(table, lobby, isNext) {
   return h(
@@ -96,11 +96,11 @@ function openTable(table, lobby) {
       h(
         "dl",
         h("dt", "Partner"),
-        h("dd", table.partner),
+        h("dd", agentName(table.partner)),
         h("dt", "West"),
-        h("dd", table.opponents[0]),
+        h("dd", agentName(table.opponents[0])),
         h("dt", "East"),
-        h("dd", table.opponents[1]),
+        h("dd", agentName(table.opponents[1])),
       ),
       h(
         "dl",

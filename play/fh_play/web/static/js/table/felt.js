@@ -2,7 +2,7 @@
 
 import { icon } from "../art/icons.js";
 import { h, suited } from "../dom.js";
-import { cardOf, spoken, written } from "../words.js";
+import { agentName, cardOf, spoken, written } from "../words.js";
 
 const PLACES = { 3: ["south", "west", "east"], 4: ["south", "west", "north", "east"] };
 const CALLS_SHOWN = 6;
@@ -18,7 +18,7 @@ export function seat(frame, players, n) {
   const { cards, count, calls, sitting_out } = frame.seats[n];
   const player = players[n];
   const declares = frame.contract?.declarer === n;
-  const role = sitting_out ? "sitting out" : player.agent;
+  const role = sitting_out ? "sitting out" : agentName(player.agent);
   const held = cards
     ? h(
         "div.held.open",

@@ -70,6 +70,11 @@ class Table {
         await showMove(this.stage, before.frame, next.frame);
       } else this.stage.draw(next.frame);
     } catch (error) {
+      if (this.signal.aborted) return;
+      if (error.status === 404) {
+        toast(error.message);
+        return location.replace("#/");
+      }
       const retry = h("button.primary", { onclick: () => this.#step(() => api.match(this.match.id)) }, "Try again");
       return this.stage.show(
         "question",
@@ -109,7 +114,10 @@ class Table {
     if (frame.phase === "auction") this.stage.show("bidding", biddingGrid(match, name ? `${name} to call` : ""));
     else if (frame.phase === "discard" && name)
       this.stage.show("prompt", prompt(`${name} has the kitty, and is throwing away`));
-    else this.stage.show("prompt", frame.seats[0].sitting_out && prompt("Your partner plays the misère alone"));
+    else {
+      const alone = `${match.watching ? "North" : "Your partner"} plays the misère alone`;
+      this.stage.show("prompt", frame.seats[0].sitting_out && prompt(alone));
+    }
   }
 
   #offer() {

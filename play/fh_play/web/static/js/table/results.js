@@ -43,7 +43,8 @@ export function matchResult({ ending, sides, watching, frame, table, rules, play
       "p.totals",
       sides.map((name, side) => h("span", { "data-side": side }, h("small", name), h("b", figure(frame.scores[side])))),
     ),
-    h("p", ending.reason, wanted ? ` Win by ${wanted} for another star.` : ""),
+    h("p", ending.reason),
+    wanted && h("p.quiet", `Win by ${wanted} for ${ending.stars === 1 ? "two" : "three"} stars.`),
     ending.opens && h("p.opens", `Table ${table + 1} is open: ${ending.opens}`),
     h(
       "div.buttons",

@@ -3,6 +3,7 @@
 import { api } from "../api.js";
 import { fill, h, iconButton, set, suited } from "../dom.js";
 import { cardOf, told, written } from "../words.js";
+import { card } from "./felt.js";
 import { listenForKeys } from "./keys.js";
 import { recordLink } from "./sheets.js";
 import { Stage } from "./stage.js";
@@ -19,6 +20,7 @@ export async function showReview(id, number, mount, signal) {
     { label: "Back to the match", address: `#/match/${id}` },
     set(recordLink(id, "a.button.round"), { "aria-label": "Download the record" }),
   );
+  const thrown = h("div.last-trick.thrown"); // The last trick is only a step away, but these are nowhere else.
   const caption = h("p.caption", { "aria-live": "polite" });
   const slider = h("input", {
     type: "range",
@@ -40,11 +42,14 @@ export async function showReview(id, number, mount, signal) {
     const justTaken = before?.frame.phase === "play" && !frame.trick;
     stage.draw({ ...frame, to_act: before?.frame.to_act, trick: justTaken ? frame.last_trick : frame.trick });
     for (const trick of stage.all(".trick")) set(trick, { "data-complete": justTaken });
+    const discards = frame.discards.map((name) => card(name));
+    fill(thrown, discards.length > 0 && [h("small", "Thrown away"), h("span", discards)]);
     if (remark && before.frame.phase !== "auction")
       stage.hand.offer({ notes: { [cardOf(remark.better)]: `+${Math.round(remark.gain)}` } });
     const words = before
       ? [
           told(before.frame, before.move, players),
+          before.frame.phase === "auction" && frame.phase === "discard" && !remark && kittyTaken(frame, players),
           justTaken && !remark && `${players[frame.last_trick.winner].name} took the trick.`,
           at === last && `${result.headline}.`,
         ]
@@ -59,6 +64,7 @@ export async function showReview(id, number, mount, signal) {
     iconButton("forward", "Next move", () => go(at + 1)),
   );
   stage.scores.disabled = true;
+  stage.lastTrick.replaceWith(thrown);
   stage.show("review", h("section.review", { "aria-label": "Review" }, caption, controls, nextMark));
   go(0);
   mount(stage.element);
@@ -86,6 +92,9 @@ export async function showReview(id, number, mount, signal) {
     (error) => fill(set(nextMark, { title: error.message }), "No second opinion"),
   );
 }
+
+const kittyTaken = ({ contract, kitty }, players) =>
+  `${players[contract.declarer].name} took the kitty: ${kitty.map(written).join(" ")}.`;
 
 const advice = ({ better, gain, error }) =>
   ` The model prefers ${written(better)}, by ${Math.round(gain)} ± ${Math.round(error)} points.`;

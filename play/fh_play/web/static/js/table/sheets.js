@@ -52,17 +52,27 @@ export function openScoreSheet({ id, sheet, sides, players, frame }) {
     sides.map((name) => h("th.score", name)),
     h("td"),
   );
-  const calls = frame.calls.map(({ seat, name }) => `${players[seat].name} ${written(name)}`);
   openDialog(
     "Score sheet",
     sheet.length
       ? h("table.sheet", h("thead", head), h("tbody", sheet.map(line)))
       : h("p.quiet", "Nothing has been scored yet."),
-    calls.length > 0 && [h("h3", "This hand's auction"), h("p", suited(calls.join(" · ")))],
+    frame.calls.length > 0 && [h("h3", "This hand's auction"), auction(frame.calls, players)],
     frame.discards.length > 0 &&
       h("p", suited(`${players[0].name} threw away ${frame.discards.map(written).join(" ")}.`)),
     sheet.length > 0 && h("div.buttons", recordLink(id, "a.button", "Download the record")),
   );
+}
+
+/** A column for each seat, from the first to call, and a row for each round. */
+function auction(calls, players) {
+  const seats = players.map((_, n) => (calls[0].seat + n) % players.length);
+  const bySeat = seats.map((seat) => calls.filter((call) => call.seat === seat));
+  const rounds = Math.max(...bySeat.map((made) => made.length));
+  const names = seats.map((seat) => h("th", players[seat].name));
+  const round = (n) => bySeat.map((made) => h("td", made[n] && suited(written(made[n].name))));
+  const rows = Array.from({ length: rounds }, (_, n) => h("tr", round(n)));
+  return h("table.auction", h("thead", h("tr", names)), h("tbody", rows));
 }
 
 export function openMenu(match) {

@@ -22,7 +22,12 @@ export class Stage {
     const leave = iconButton("back", back.label, () => (location.hash = back.address));
     this.element = h(
       "div.stage",
-      { "data-match": heading.id, "data-table": heading.table ?? 0, "data-seats": this.players.length },
+      {
+        "data-match": heading.id,
+        "data-table": heading.table ?? 0,
+        "data-seats": this.players.length,
+        "data-watching": heading.watching,
+      },
       h("header.bar", h("div", leave, h("h1", heading.title, this.#subtitle)), this.scores, h("div", tools)),
       this.#felt,
       h("div.info", this.#standing, this.lastTrick),

@@ -102,7 +102,7 @@ export class Turn {
       : left < discards
         ? `Choose ${left} more`
         : `The kitty is yours. Choose ${left} cards to throw away`;
-    this.stage.show("question", h("div.question", prompt(left ? this.#caption(caption) : caption), confirm));
+    this.stage.show("question", h("div.question", prompt(this.#chosen.length ? caption : this.#caption(caption)), confirm));
     this.stage.hand.offer({ playable: moves, chosen: this.#chosen, notes: this.#notes(), pick });
     if (!left) confirm.focus();
   }
