@@ -1,4 +1,8 @@
-"""Sharing blocks between processes. They come back in order, so the number of workers changes nothing."""
+"""Sharing blocks between processes. They come back in order, so the number of workers changes nothing.
+
+Each worker has a pipe of its own, and this process no helper thread. `ProcessPoolExecutor` can wait for ever to shut
+down if Ctrl-C lands while a lock is held, or a worker is killed in the middle of a reply.
+"""
 
 import collections
 import contextlib
@@ -8,8 +12,9 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
-from concurrent import futures
+from multiprocessing import connection, resource_tracker
 from typing import Any
 
 from fh_eval.blocks import Played, play_block
@@ -18,12 +23,26 @@ from fh_eval.errors import ArenaError
 
 Progress = Callable[[float], None]
 
-_QUEUED_EACH = 4
-_POLL_SECONDS = 0.1
+_AHEAD_EACH = 4  # Blocks handed out beyond the one awaited. This bounds the memory used.
 
-# In a worker: the shared count of deals done, and the contests that it has played a block of.
-_deals_done: Any = None
-_warmed_up: list[Contest] = []
+
+class _Worker:
+    """Given a block, it replies with how many deals are done now and then, and at last with `Played` or an error."""
+
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")  # Forking would copy ONNX Runtime's and torch's locks.
+        self.pipe, self._far_end = context.Pipe()
+        self._process = context.Process(target=_serve, args=(self._far_end,))
+
+    def start(self) -> None:
+        with _sigint_blocked(), self._far_end:
+            self._process.start()
+
+    def stop(self) -> None:
+        if self._process.pid is not None:
+            self._process.kill()
+            self._process.join()
+        self.pipe.close()
 
 
 class Workers:
@@ -31,17 +50,14 @@ class Workers:
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._pool: futures.ProcessPoolExecutor | None = None
-        self._processes: set[multiprocessing.process.BaseProcess] = set()
+        self._hired: list[_Worker] = []
 
     def __enter__(self) -> "Workers":
         return self
 
     def __exit__(self, *exception: object) -> None:
-        for process in self._processes:
-            process.kill()
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        for worker in self._hired:
+            worker.stop()
 
     def play(self, contest: Contest, count: int, recording: bool, progress: Progress) -> Iterator[Played]:
         if self.count > 1 and not all(isinstance(member.source, str) for member in contest.members):
@@ -52,45 +68,67 @@ class Workers:
             played = play_block(contest, block, recording, lambda done: progress(block.first + done))  # noqa: B023
             progress(block.first + played.deals)
             yield played if block.first else _untimed(played)
-        if self.count > 1 and count > 1:
-            try:
-                yield from self._share(contest, blocks, recording, progress)
-            except futures.BrokenExecutor:
-                raise ArenaError(
-                    "a worker process died: try one worker to see why. A script that uses several must "
-                    'start them under `if __name__ == "__main__":`'
-                ) from None
+        yield from self._share(contest, collections.deque(blocks), recording, progress)
 
     def _share(
-        self, contest: Contest, blocks: Iterator[Block], recording: bool, progress: Progress
+        self, contest: Contest, blocks: collections.deque[Block], recording: bool, progress: Progress
     ) -> Iterator[Played]:
-        if self._pool is None:
-            context = multiprocessing.get_context("spawn")  # Forking would copy ONNX Runtime's and torch's locks.
-            self._done = context.Value("d")
-            self._pool = futures.ProcessPoolExecutor(self.count, context, _start_worker, (self._done,))
-        self._done.value = 1
-        waiting: collections.deque[futures.Future[Played]] = collections.deque()
-        while True:
-            with self._adopting_children():
-                for block in itertools.islice(blocks, _QUEUED_EACH * self.count - len(waiting)):
-                    waiting.append(self._pool.submit(_work, contest, block, recording))
-            if not waiting:
-                return
-            if futures.wait([waiting[0]], _POLL_SECONDS).done:
-                yield waiting.popleft().result()
-            progress(self._done.value)
+        # A block is known by its first deal.
+        awaited: collections.deque[int] = collections.deque()
+        busy: dict[Any, int] = {}
+        replies: dict[int, Played | Exception] = {}
+        so_far: dict[int, float] = {}
+        while blocks or awaited:
+            while blocks and len(busy) < self.count and len(awaited) < _AHEAD_EACH * self.count:
+                block, pipe = blocks.popleft(), self._idle(busy).pipe
+                with _talking_to_a_worker():
+                    pipe.send((contest, block, recording))
+                busy[pipe] = block.first
+                awaited.append(block.first)
+            ready: list[Any] = connection.wait(busy)
+            for pipe in ready:
+                with _talking_to_a_worker():
+                    reply = pipe.recv()
+                if isinstance(reply, float):
+                    so_far[busy[pipe]] = reply
+                else:
+                    replies[busy.pop(pipe)] = reply
+            progress(awaited[0] + sum(so_far.get(first, 0) for first in awaited))
+            while awaited and awaited[0] in replies:
+                if isinstance(outcome := replies.pop(awaited.popleft()), Exception):
+                    raise outcome
+                yield outcome
 
-    @contextlib.contextmanager
-    def _adopting_children(self) -> Iterator[None]:
-        """Note the processes that the pool starts, and have them born deaf to Ctrl-C, which is ours to handle."""
-        others = set(multiprocessing.active_children())
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if sys.platform != "win32" else None
-        try:
-            yield
-        finally:
-            self._processes |= set(multiprocessing.active_children()) - others
-            if mask is not None:
-                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    def _idle(self, busy: dict[Any, int]) -> _Worker:
+        if len(busy) == len(self._hired):
+            self._hired.append(_Worker())
+            self._hired[-1].start()
+        return next(worker for worker in self._hired if worker.pipe not in busy)
+
+
+@contextlib.contextmanager
+def _talking_to_a_worker() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise ArenaError(
+            "a worker process died: try one worker to see why. A script that uses several must "
+            'start them under `if __name__ == "__main__":`'
+        ) from None
+
+
+@contextlib.contextmanager
+def _sigint_blocked() -> Iterator[None]:
+    """Processes started meanwhile are born deaf to Ctrl-C, which is ours to handle."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Or the first process would start it, which unblocks the signal.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _untimed(played: Played) -> Played:
@@ -98,32 +136,26 @@ def _untimed(played: Played) -> Played:
     return played._replace(clocks=0 * played.clocks)
 
 
-def _start_worker(deals_done: Any) -> None:
-    global _deals_done
-    _deals_done = deals_done
+def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # An agent's chatter must not land in the JSON.
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    warmed_up = None
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            contest, block, recording = pipe.recv()
+            try:
+                played = play_block(contest, block, recording, lambda done: pipe.send(float(done)))
+            except Exception as error:
+                error.add_note(f"In a worker:\n{traceback.format_exc()}")
+                pipe.send(error)
+            else:
+                pipe.send(float(played.deals))
+                pipe.send(played if contest == warmed_up else _untimed(played))
+                warmed_up = contest
 
 
 def _die_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _work(contest: Contest, block: Block, recording: bool) -> Played:
-    reported = 0.0
-
-    def report(done: float) -> None:
-        nonlocal reported
-        with _deals_done.get_lock():
-            _deals_done.value += done - reported
-        reported = done
-
-    played = play_block(contest, block, recording, report)
-    report(played.deals)
-    if contest in _warmed_up:
-        return played
-    _warmed_up.append(contest)
-    return _untimed(played)
