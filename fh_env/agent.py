@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from fh_env.core.many import Indices, apply_at, conceal_at, waiting_on
 from fh_env.core.table import TABLE, Tables
-from fh_env.errors import AgentError, FhError, IllegalMoveError, MalformedMoveError
+from fh_env.errors import AgentError, FhError, MalformedMoveError
 from fh_env.game import Game
-from fh_env.notation import ACTIONS, action_index
+from fh_env.notation import ACTIONS, SEAT_NAMES, action_index
 from fh_env.position import copy_table
 from fh_env.refusals import why_illegal
 from fh_env.rules import Rules
@@ -48,7 +48,10 @@ class CompiledAgent(abc.ABC):
 
 
 class AgentFault(FhError):
-    """An agent raised, or chose an illegal move. `game` stands just before that decision."""
+    """An agent raised, or chose an illegal move. `game` stands just before that decision.
+
+    `__cause__` is the agent's own exception, and None if it raised none.
+    """
 
     def __init__(self, reason: str, game: Game, index: int) -> None:
         super().__init__(reason, game, index)
@@ -56,6 +59,10 @@ class AgentFault(FhError):
 
     def __str__(self) -> str:
         return self.reason
+
+    def by(self, name: str) -> "AgentFault":
+        """The same fault, saying who made it and in which seat."""
+        return AgentFault(f"{name}, as {SEAT_NAMES[self.game.view().seat]}, {self.reason}", self.game, self.index)
 
 
 def take_turns(agent: Agent, rules: Rules, tables: Tables, seats: Indices) -> int:
@@ -93,39 +100,52 @@ def move_at(agent: Agent, rules: Rules, tables: Tables, where: Indices) -> None:
         try:
             reason = why_illegal(views[n], action_index(actions[n]))
         except MalformedMoveError as error:
-            raise fault(n, f"made no move: {error}") from error
-        raise fault(n, f"chose {ACTIONS[actions[n]]}, but {reason}") from IllegalMoveError(reason)
+            raise fault(n, f"made no move: {error}") from None
+        raise fault(n, f"chose {ACTIONS[actions[n]]}, but {reason}")
 
 
 def _ask(agent: Any, views: Views, fault: Callable[[int, str], AgentFault]) -> Indices:
-    def guarded(n: int, ask: Callable[[], Any]) -> Any:
+    def guarded(n: int, ask: Callable[[], Any], read: Callable[[Any], Any]) -> Any:
         try:
-            return ask()
+            answer = ask()
         except AgentError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:  # Or an agent's sys.exit() would pass for a clean finish.
             raise fault(n, f"raised {type(error).__name__}: {error}") from error
+        try:
+            return read(answer)
+        except MalformedMoveError as error:
+            raise fault(n, f"made no move: {error}") from None
+
+    def ask_batch(n: int, some: Views) -> Indices:
+        return guarded(n, lambda: np.asarray(agent.act_batch(some)), lambda answer: _batch_actions(answer, len(some)))
 
     if not hasattr(agent, "act_batch"):
-        return np.array([guarded(n, lambda: action_index(agent.act(view))) for n, view in enumerate(views)])  # noqa: B023
+        return np.array([guarded(n, lambda: agent.act(view), action_index) for n, view in enumerate(views)])  # noqa: B023
     try:
-        return guarded(0, lambda: _batch_actions(agent, views))
+        return ask_batch(0, views)
     except AgentFault:
         for n in range(len(views)):  # Blame the view that fails alone, if one does.
-            guarded(n, lambda: _batch_actions(agent, Views(views.rules, views.tables[n : n + 1])))  # noqa: B023
+            ask_batch(n, Views(views.rules, views.tables[n : n + 1]))
         raise
 
 
-def _batch_actions(agent: Any, views: Views) -> Indices:
-    actions = np.asarray(agent.act_batch(views))
-    if actions.shape != (len(views),) or actions.dtype.kind not in "iu":
-        raise TypeError(f"act_batch must return {len(views)} whole numbers, not {actions.dtype}{list(actions.shape)}")
+def _batch_actions(actions: NDArray[Any], size: int) -> Indices:
+    if actions.shape != (size,) or actions.dtype.kind not in "iu":
+        given = f"{actions.dtype}{list(actions.shape)}"
+        raise MalformedMoveError(f"act_batch must return a whole number for each view, not {given} for {size}")
     return actions.astype(np.int64)
 
 
 def resolve(agent: Agent | str | os.PathLike[str], seed: int | None = None) -> Agent:
     """An agent as it is, or by name. Names belong to `fh_agents`, which this package reaches by entry point."""
+    if isinstance(agent, type):
+        raise AgentError(f"{agent.__name__} is a class: give an agent made from it, or name it as module:attribute")
     return agent if isinstance(agent, Agent) else _loader()(agent, seed=seed)
+
+
+def name_of(agent: Agent | str | os.PathLike[str]) -> str:
+    return str(getattr(agent, "name", type(agent).__name__)) if isinstance(agent, Agent) else os.fspath(agent)
 
 
 @functools.cache

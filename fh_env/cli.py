@@ -1,9 +1,14 @@
 """The `fh` command. Each subcommand is a typed function, found through the `fh_env.commands` entry points."""
 
+import contextlib
 import io
 import os
 import re
+import signal
 import sys
+import threading
+import warnings
+from collections.abc import Iterator
 from importlib.metadata import entry_points
 from typing import Annotated, Any
 
@@ -12,6 +17,7 @@ import typer
 from fh_env import __version__
 from fh_env.errors import FhError, RulesError
 from fh_env.rules import PRESETS, Rules
+from fh_env.vetting import AgentWarning
 
 RulesOption = Annotated[str, typer.Option("--rules", help=f"The preset: {', '.join(PRESETS)}.")]
 HouseOptions = Annotated[
@@ -32,6 +38,38 @@ def parse_rules(preset: str, house: list[str] | None = None) -> Rules:
         is_number = re.fullmatch(r"-?\d{1,18}", value)
         options[name.replace("-", "_")] = int(value) if is_number else _SWITCHES.get(value, value)
     return Rules.of(preset, **options)
+
+
+@contextlib.contextmanager
+def sigterm_as_ctrl_c() -> Iterator[None]:
+    """Let `kill`, `timeout` or a scheduler stop the work as Ctrl-C does, so that no draft is left behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+@contextlib.contextmanager
+def _plain_notices() -> Iterator[None]:
+    """Show each agent's notice once, without Python's file name and line of source."""
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
+        if category is not AgentWarning:
+            usual(message, category, *rest, **named)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            print(f"fh: {message}", file=sys.stderr)
+
+    warnings.showwarning = show
+    try:
+        yield
+    finally:
+        warnings.showwarning = usual
 
 
 def _show_version(wanted: bool) -> None:
@@ -60,7 +98,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every console can show suit symbols.
     try:
-        _app(arguments)(arguments, prog_name="fh")
+        with _plain_notices():
+            _app(arguments)(arguments, prog_name="fh")
     except FhError as error:
         sys.exit(f"fh: {error}")
     except OSError as error:

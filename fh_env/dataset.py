@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.agent import Agent, play_on, resolve
+from fh_env.agent import Agent, AgentFault, name_of, play_on, resolve
 from fh_env.core import many
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
@@ -24,6 +24,7 @@ from fh_env.deals import new_tables
 from fh_env.errors import FhError
 from fh_env.rules import Rules, RulesLike
 from fh_env.seating import AgentLike
+from fh_env.vetting import vet
 
 VERSION = 1
 
@@ -64,11 +65,16 @@ def write(
     seed = secrets.randbits(32) if seed is None else seed
     seeds = np.random.default_rng(seed)
     players = [resolve(spec, int(seeds.integers(2**32))) for spec in specs]
+    for player in players:
+        vet(player, rules)
 
     def chunks() -> Iterator[Columns]:
         for first in range(0, episodes, _AT_ONCE):
             tables = new_tables(rules, streams(int(seeds.integers(2**63)), min(_AT_ONCE, episodes - first)))
-            starts, ends, numbers, returns = _play(players, rules, kind, tables)
+            try:
+                starts, ends, numbers, returns = _play(players, rules, kind, tables)
+            except AgentFault as fault:
+                raise fault.by(name_of(specs[fault.game.view().seat % len(specs)])) from fault.__cause__
             for part in (slice(hand, hand + _AT_ONCE) for hand in range(0, len(starts), _AT_ONCE)):
                 yield _decisions(starts[part], ends[part], first + numbers[part], returns[part])
             if progress:
@@ -81,7 +87,7 @@ def write(
             "version": VERSION,
             "observation_version": OBSERVATION_VERSION,
             "rules": rules.to_dict(),
-            "agents": [type(spec).__name__ if isinstance(spec, Agent) else os.fspath(spec) for spec in specs],
+            "agents": [name_of(spec) for spec in specs],
             "episode": episode,
             "reward": "points" if kind.pays_points else "win",
             "max_hands": kind.max_hands,

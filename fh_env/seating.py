@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fh_env.agent import Agent, play_on, resolve
+from fh_env.agent import Agent, AgentFault, name_of, play_on, resolve
 from fh_env.core.many import Indices
 from fh_env.core.table import Tables
 from fh_env.rules import Rules
+from fh_env.vetting import vet
 
 AgentLike = Agent | str | os.PathLike[str]
 
@@ -34,6 +35,8 @@ class Seating:
             self._seats_by_home[self._specs.index(spec)] |= 1 << (np.arange(rules.seats) + chair) % rules.seats
         self._find_seats()
         self.seed(np.random.default_rng())
+        for agent in self._agents:
+            vet(agent, rules)
 
     def seed(self, rng: np.random.Generator) -> None:
         """Load afresh the agents that were given by name. One given as an object keeps its own randomness."""
@@ -50,7 +53,12 @@ class Seating:
 
     def play(self, tables: Tables) -> None:
         """Play on at every table until the learner is to act or the hand is over."""
-        play_on(self._agents, self.rules, tables, self._seats)
+        try:
+            play_on(self._agents, self.rules, tables, self._seats)
+        except AgentFault as fault:
+            seat = fault.game.view().seat
+            spec = next(spec for n, spec in enumerate(self._specs) if self._seats[n][fault.index] >> seat & 1)
+            raise fault.by(name_of(spec)) from fault.__cause__
 
 
 def _chairs(rules: Rules, partner: AgentLike, opponents: AgentLike | Sequence[AgentLike]) -> dict[int, AgentLike]:

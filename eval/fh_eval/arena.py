@@ -43,8 +43,7 @@ def duplicate(
     deals are done. An agent that misbehaves raises `Fault`, and Ctrl-C raises `Interrupted`.
     """
     contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), None)
-    with hire(workers) as hired:
-        return hold(contest, deals, hired, record, progress)
+    return _hold_alone(contest, deals, workers, record, progress)
 
 
 def duplicate_matches(
@@ -62,8 +61,16 @@ def duplicate_matches(
 ) -> Result:
     """As `duplicate`, over whole matches. Those of a pair, or with three seats a triple, are dealt the same hands."""
     contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), match_length(max_hands))
+    return _hold_alone(contest, pairs, workers, record, progress)
+
+
+def _hold_alone(
+    contest: Contest, count: int, workers: int, record: str | os.PathLike[str] | None, progress: Progress | None
+) -> Result:
     with hire(workers) as hired:
-        return hold(contest, pairs, hired, record, progress)
+        for member in contest.members:
+            member.admit(contest.rules)
+        return hold(contest, count, hired, record, progress)
 
 
 def match_length(max_hands: int) -> int:

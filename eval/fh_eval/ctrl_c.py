@@ -14,18 +14,20 @@ class CtrlC:
     """
 
     def __init__(self) -> None:
-        self.pressed = self._holding = self._listening = False
+        self.pressed = self._holding = False
+        self._heard: list[signal.Signals] = []
 
     def __enter__(self) -> "CtrlC":
-        in_main_thread = threading.current_thread() is threading.main_thread()
-        if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            self._listening = True
-            signal.signal(signal.SIGINT, self._hear)
+        if threading.current_thread() is threading.main_thread():
+            stops = signal.SIGINT, signal.SIGTERM  # The second only where it has been made to act as the first.
+            self._heard = [number for number in stops if signal.getsignal(number) is signal.default_int_handler]
+        for number in self._heard:
+            signal.signal(number, self._hear)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if self._listening:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number in self._heard:
+            signal.signal(number, signal.default_int_handler)
         self.pressed |= isinstance(error, KeyboardInterrupt)
         return self.pressed
 

@@ -3,7 +3,7 @@
 import traceback
 from typing import TYPE_CHECKING
 
-from fh_env import FhError, IllegalMoveError, MalformedMoveError
+from fh_env import FhError
 from fh_env.agent import AgentFault
 from fh_env.notation import SEAT_NAMES
 from fh_env.records import Record, dumps
@@ -29,8 +29,7 @@ class Fault(FhError):
     @classmethod
     def of(cls, agent: str, fault: AgentFault, record: Record) -> "Fault":
         error = fault.__cause__
-        explained = error is None or isinstance(error, IllegalMoveError | MalformedMoveError)
-        return cls(agent, fault.reason, record, "" if explained else "".join(traceback.format_exception(error)))
+        return cls(agent, fault.reason, record, "" if error is None else "".join(traceback.format_exception(error)))
 
     def __str__(self) -> str:
         seat = SEAT_NAMES[self.record.replay().to_act or 0]

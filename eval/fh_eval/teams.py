@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 import fh_agents
 from fh_agents.registry import full_name
-from fh_env import Agent
+from fh_env import Agent, AgentError, Rules
+from fh_env.agent import name_of
+from fh_env.vetting import vet
 from fh_eval.errors import ArenaError
 
 MemberLike = Agent | str | os.PathLike[str]
@@ -29,12 +31,18 @@ class Member:
 
     @property
     def name(self) -> str:
-        if isinstance(self.source, str):
-            return full_name(self.source)
-        return str(getattr(self.source, "name", type(self.source).__name__))
+        return full_name(self.source) if isinstance(self.source, str) else name_of(self.source)
 
     def agent(self, seed: int) -> Agent:
         return fh_agents.load(self.source, seed=seed) if isinstance(self.source, str) else self.source
+
+    def admit(self, rules: Rules) -> None:
+        """Make the agent once, so that a misspelt name or a refusal costs no play."""
+        agent = self.agent(0)
+        try:
+            vet(agent, rules)
+        except AgentError as refusal:
+            raise AgentError(f"{self.name} cannot play: {refusal}") from refusal
 
 
 @dataclasses.dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fh_env.cli import HouseOptions, RulesOption, parse_rules
+from fh_env.cli import HouseOptions, RulesOption, parse_rules, sigterm_as_ctrl_c
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.dataset import DatasetError, write
 
@@ -28,7 +28,7 @@ def dataset(
     if hands and matches:
         raise DatasetError("give --hands or --matches, not both")
     episodes, console = matches or hands or 1000, Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with sigterm_as_ctrl_c(), Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Playing", total=episodes)
         about = write(
             folder,

@@ -1,4 +1,5 @@
 import json
+import signal
 
 import numpy as np
 import pytest
@@ -69,8 +70,21 @@ def test_a_failure_leaves_nothing(tmp_path):
         def act(self, view):
             return ACTIONS.index("JK")
 
-    with pytest.raises(AgentFault):
-        dataset.write(tmp_path / "out", Cheat(), 3)
+    with pytest.raises(AgentFault, match=r"Cheat, as (West|East), chose JK"):
+        dataset.write(tmp_path / "out", ["club", Cheat()], 3)
+    assert not list(tmp_path.iterdir())
+
+
+class Terminated:
+    def act(self, view):
+        assert signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL  # Which would end the tests.
+        signal.raise_signal(signal.SIGTERM)
+
+
+def test_being_terminated_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(dataset, "resolve", lambda *_: Terminated())
+    with pytest.raises(SystemExit, match="130"):
+        main(["dataset", str(tmp_path / "out"), "club"])
     assert not list(tmp_path.iterdir())
 
 

@@ -10,6 +10,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 import fh_env
 from fh_env import ACTIONS, Game, IllegalMoveError, Phase
 from fh_env.agent import AgentFault
+from fh_env.vetting import AgentWarning
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -122,10 +123,25 @@ def test_another_agents_fault_is_not_the_learners_forfeit():
 
     env = make(opponents=Cheat())
     env.reset(seed=0, options={"deal": Game(seed=0).deal | {"dealer": 3}})
-    with pytest.raises(AgentFault, match="auction"):
+    with pytest.raises(AgentFault, match=r"Cheat, as West, .* auction"):
         env.step(PASS)
     with pytest.raises(ResetNeeded):
         env.step(PASS)
+
+
+def test_an_agents_notice_of_the_rules_is_a_warning():
+    class Wary(Caller):
+        def notice(self, rules):
+            return None if rules.slam else "it expects slams"
+
+    make(partner=Wary())
+    with pytest.warns(AgentWarning, match="it expects slams"):
+        make(partner=Wary(), rules={"slam": False})
+
+
+def test_a_class_is_not_taken_for_an_agent():
+    with pytest.raises(fh_env.AgentError, match="Caller is a class"):
+        make(partner=Caller)
 
 
 def test_a_seed_fixes_the_named_agents_on_a_reused_env():

@@ -39,6 +39,14 @@ class Tires:
             time.sleep(60)
         return view.legal_actions[-1]
 
+class Quits:
+    def act(self, view):
+        raise SystemExit
+
+class Wary(Chancy):
+    def notice(self, rules):
+        return None if rules.slam else "Wary expects slams."
+
 class Dies:
     def act(self, view):
         import multiprocessing

@@ -1,13 +1,16 @@
 import collections
 import hashlib
 import json
+import multiprocessing
+import os
+import threading
 
 import numpy as np
 import pytest
 
 import fh_agents
 from fh_env import PRESETS, AgentError, Game, records
-from fh_eval import ArenaError, Fault, blocks, duplicate, duplicate_matches
+from fh_eval import ArenaError, Fault, Interrupted, blocks, duplicate, duplicate_matches
 from fh_eval.deal_sets import Deals
 
 
@@ -168,6 +171,23 @@ def test_an_illegal_move_is_reported_with_its_reason(mine):
         duplicate("mine:Revokes", "club", deals=10)
 
 
+def test_a_fault_has_a_traceback_only_if_the_agent_raised():
+    class Forgets:
+        def act(self, view):
+            view.sample(0)
+
+    class Stumbles:
+        def act(self, view):
+            view.sample(0).step("JK")
+
+    with pytest.raises(Fault, match=r"made no move: .* not a NoneType") as caught:
+        duplicate(Forgets(), "club")
+    assert not caught.value.trace
+    with pytest.raises(Fault, match="raised IllegalMoveError") as caught:
+        duplicate(Stumbles(), "club")
+    assert 'step("JK")' in caught.value.trace
+
+
 def test_an_agent_that_refuses_the_rules_is_named():
     class Choosy:
         def act(self, view):
@@ -175,6 +195,21 @@ def test_an_agent_that_refuses_the_rules_is_named():
 
     with pytest.raises(AgentError, match="Choosy cannot play: it needs a partner"):
         duplicate(Choosy(), "club", rules="three_player")
+
+
+def test_stopping_leaves_no_worker_or_thread_to_wait_for():
+    threads, seen = threading.active_count(), []
+
+    def stop(done):
+        seen.append((threading.active_count(), done))
+        if done > 3000:  # Blocks are then large, and a recorded one takes many writes to send.
+            raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as stopped:
+        duplicate("club", "beginner", deals=20_000, workers=2, record=os.devnull, progress=stop)
+    assert 1 < stopped.value.result.deals <= seen[-1][1]
+    assert max(seen)[0] <= threads
+    assert not multiprocessing.active_children()
 
 
 def test_a_worker_that_dies_is_reported(mine):

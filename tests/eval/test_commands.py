@@ -8,6 +8,7 @@ import time
 import pytest
 
 from fh_env import records
+from fh_env.cli import main
 from fh_eval import duplicate
 from fh_eval.ctrl_c import CtrlC
 
@@ -45,6 +46,16 @@ def test_league_writes_its_report(fh, mine):
     assert (status, json.loads(out)["unit"]) == (0, "Elo")
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["eval mine:Wary mine:Wary --deals 2", "league club mine:Wary --deals 2", "dataset out mine:Wary --hands 2"],
+)
+def test_an_agents_notice_of_the_rules_is_shown_once(mine, capsys, command):
+    with pytest.raises(SystemExit, match="0"):
+        main([*command.split(), "--house", "slam=off"])
+    assert capsys.readouterr().err.count("fh: Wary expects slams.\n") == 1
+
+
 def test_puzzles_shows_what_went_wrong(fh):
     status, out = fh("puzzles", "mine:Chatty")
     assert status == 0
@@ -62,6 +73,7 @@ def test_puzzles_shows_what_went_wrong(fh):
         ("eval club club --matches 5 --max-hands 0", "the most hands in a match"),
         ("eval club club --record nowhere/hands.jsonl", "nowhere/hands.jsonl: No such file"),
         ("eval mine:Crashes club", "fh: mine:Crashes, as"),
+        ("eval mine:Quits club", "raised SystemExit"),
         ("league club beginner clob", "Did you mean club?"),
         ("league club beginner --out .", "directory"),
         ("puzzles", "name an agent"),
@@ -76,15 +88,15 @@ def test_mistakes_are_explained_and_leave_no_file(fh, mine, command, reason):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a process group")
-@pytest.mark.parametrize("workers", ["1", "2"])
-def test_ctrl_c_prints_and_records_what_is_finished(mine, workers):
+@pytest.mark.parametrize(("stop", "workers"), [("SIGINT", "1"), ("SIGINT", "2"), ("SIGTERM", "2")])
+def test_ctrl_c_prints_and_records_what_is_finished(mine, stop, workers):
     command = ["eval", "mine:Tires", "club", "--json", "--record", "hands.jsonl", "--workers", workers]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-m", "fh_env", *command], start_new_session=True, **pipes) as process:
         try:
             while process.poll() is None and not (mine / "tired").exists():
                 time.sleep(0.05)
-            os.killpg(process.pid, signal.SIGINT)  # As a terminal does: the workers get it too.
+            os.killpg(process.pid, signal.Signals[stop])  # As a terminal does: the workers get it too.
             out, errors = process.communicate(timeout=50)
         finally:
             process.kill()
