@@ -80,7 +80,7 @@ def _ratings(league: League) -> Element:
             standing,
             _tag("td", wording.points(standing.rating)),
             _tag("td", plotted(standing), class_="plot"),
-            _tag("td", wording.lead(standing.lead)),
+            _tag("td", wording.lead(standing)),
         )
         for standing in league.standings
     ]

@@ -17,7 +17,7 @@ from fh_eval.contest import Contest
 from fh_eval.deal_sets import Deals
 from fh_eval.errors import ArenaError, Interrupted
 from fh_eval.ratings import Pairing, Ratings, fit_margins, fit_wins
-from fh_eval.results import FORMAT_VERSION, Contracts, Result
+from fh_eval.results import FEWEST_DECIDED, FORMAT_VERSION, Contracts, Result
 from fh_eval.stats import Estimate
 from fh_eval.teams import Team, TeamLike
 from fh_eval.workers import Progress
@@ -31,6 +31,8 @@ class Standing(NamedTuple):
     rating: Estimate
     lead: Estimate | None
     """Over the team below it."""
+    significant: bool
+    """Whether that lead is."""
 
 
 class Style(NamedTuple):
@@ -71,11 +73,17 @@ class League:
     def standings(self) -> list[Standing]:
         """Strongest first."""
         order = np.argsort(-self.ratings.values.round(9), kind="stable").tolist()
-        leads = [*map(self.ratings.lead, order, order[1:]), None]
+        leads = [*map(self._lead, order, order[1:]), (None, False)]
         return [
-            Standing(team, self.names[team], self.ratings.of(team), lead)
+            Standing(team, self.names[team], self.ratings.of(team), *lead)
             for team, lead in zip(order, leads, strict=True)
         ]
+
+    def _lead(self, team: int, other: int) -> tuple[Estimate | None, bool]:
+        """As in a single contest, an interval counts only once enough deals have told the two apart."""
+        lead = self.ratings.lead(team, other)
+        decided = max(result.tally.decided for pairing, result in self.results.items() if {*pairing} == {team, other})
+        return lead, lead.excludes(0) and decided >= FEWEST_DECIDED
 
     def between(self, team: int, other: int) -> tuple[Estimate, bool]:
         """A team's win rate, or over single hands its margin, against another; and whether that is significant."""
@@ -107,8 +115,13 @@ class League:
             "version": FORMAT_VERSION,
             "unit": self.unit,
             "standings": [
-                {"name": name, "rating": rating.to_dict(), "lead": lead.to_dict() if lead else None}
-                for _, name, rating, lead in self.standings
+                {
+                    "name": name,
+                    "rating": rating.to_dict(),
+                    "lead": lead.to_dict() if lead else None,
+                    "significant": sure,
+                }
+                for _, name, rating, lead, sure in self.standings
             ],
             "pairings": [result.to_dict() for result in self.results.values()],
         }
@@ -136,7 +149,8 @@ def league(
     if deals is not None and pairs is not None:
         raise ArenaError("a league is played over deals or over pairs of matches, not both")
     count = next(count for count in (deals, pairs, DEFAULT_DEALS) if count is not None)
-    entered, rules, source = _enter(teams), Rules.of(rules), Deals.of(deal_set, seed)
+    rules, source = Rules.of(rules), Deals.of(deal_set, seed)
+    entered = _enter(teams, rules)
     longest = None if pairs is None else match_length(max_hands)
     contests = {
         (a, b): Contest((entered[a], entered[b]), rules, source, longest) for a, b in schedule(len(entered), rules)
@@ -163,7 +177,7 @@ def schedule(teams: int, rules: Rules) -> list[Pairing]:
     return sorted(pairings, key=max)
 
 
-def _enter(teams: Sequence[TeamLike]) -> list[Team]:
+def _enter(teams: Sequence[TeamLike], rules: Rules) -> list[Team]:
     if isinstance(teams, str) or not 2 <= len(teams) <= MAX_TEAMS:
         raise ArenaError(f"a league needs a list of 2 to {MAX_TEAMS} teams")
     entered = [Team.of(team) for team in teams]
@@ -172,5 +186,5 @@ def _enter(teams: Sequence[TeamLike]) -> list[Team]:
             raise ArenaError(f"{name} is in the league more than once: each team needs a name of its own")
     for team in entered:
         for member in team.members:
-            member.agent(0)  # A misspelt last name must not come to light an hour in.
+            member.admit(rules)
     return entered

@@ -36,8 +36,9 @@ def summarise(result: Result) -> RenderableType:
 def summarise_league(league: League) -> RenderableType:
     standings = grid("", f"Rating, {league.unit}", "Lead over the next")
     cross = grid(league_measure(league), *(str(place) for place in range(1, len(league.names) + 1)))
-    for place, (team, name, rating, gap) in enumerate(league.standings, 1):
-        standings.add_row(f"{place} {name}", points(rating), lead(gap))
+    for place, standing in enumerate(league.standings, 1):
+        team, name = standing.team, standing.name
+        standings.add_row(f"{place} {name}", points(standing.rating), lead(standing))
         cells = ("" if other.team == team else pairing(league, team, other.team) for other in league.standings)
         cross.add_row(f"{place} {name}", *cells)
     footnote = f"± is a 95% interval. {NOT_SIGNIFICANT} marks a difference that is not significant."

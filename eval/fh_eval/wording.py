@@ -4,7 +4,7 @@ import math
 
 from fh_env import Rules
 from fh_eval.results import FEWEST_DECIDED, Result
-from fh_eval.round_robin import League
+from fh_eval.round_robin import League, Standing
 from fh_eval.stats import Estimate
 
 NOT_SIGNIFICANT = "~"
@@ -71,8 +71,8 @@ def pairing(league: League, team: int, other: int) -> str:
     return _marked(in_percent if league.sample.in_matches else points(estimate), significant)
 
 
-def lead(gap: Estimate | None) -> str:
-    return _marked(points(gap), gap.excludes(0)) if gap else ""
+def lead(standing: Standing) -> str:
+    return _marked(points(standing.lead), standing.significant) if standing.lead else ""
 
 
 def _marked(figure: str, significant: bool) -> str:

@@ -3,6 +3,7 @@ from html.parser import HTMLParser
 import pytest
 
 import fh_agents
+from fh_env import AgentError
 from fh_eval import ArenaError, Interrupted, duplicate, league
 from fh_eval.report import report
 
@@ -46,6 +47,23 @@ def test_a_league_of_two_says_what_the_arena_says():
     assert played.standings[0].lead == pytest.approx(result.margin)
     assert played.between(1, 0) == (pytest.approx(result.margin), result.significant)
     assert played.style(1).contracts == result.teams[0].contracts
+
+
+def test_a_lead_on_a_few_lucky_deals_is_not_called_significant():
+    few, enough = (league(["club", "random"], deals=deals).standings[0] for deals in (12, 40))
+    assert few.lead.excludes(0)
+    assert (few.significant, enough.significant) == (False, True)
+
+
+def test_a_last_team_that_refuses_the_rules_costs_no_play():
+    class Choosy(Named):
+        name = "choosy"
+
+        def notice(self, rules):
+            raise AgentError("it needs a partner")
+
+    with pytest.raises(AgentError, match="choosy cannot play: it needs a partner"):
+        league(["club", "beginner", Choosy()], rules="three_player", progress=pytest.fail)
 
 
 @pytest.mark.parametrize("deals", [1, 10])
