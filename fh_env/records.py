@@ -57,6 +57,8 @@ class Record:
     @classmethod
     def of(cls, game: Game, players: Sequence[str] | None = None, match: str | int | None = None) -> "Record":
         """The hand on the table. In a match, the one that has just ended is `game.last_hand`."""
+        if isinstance(players, str):  # Or "club" would seat c, l, u and b.
+            players = [players] * game.rules.seats
         return cls(
             game.rules,
             game.deal,

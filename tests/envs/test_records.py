@@ -38,6 +38,10 @@ def test_a_match_replays_to_the_same_positions(preset):
     assert [game.view(0) for game in replayed] == [game.view(0) for game in hands]
 
 
+def test_one_name_stands_for_every_seat():
+    assert Record.of(Game(seed=0), "club").players == ("club",) * 4
+
+
 def test_an_unfinished_hand_carries_on():
     game = Game(seed=0)
     game.step("7H")
