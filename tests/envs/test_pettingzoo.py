@@ -67,6 +67,20 @@ def test_a_seed_fixes_later_episodes_on_a_reused_env():
     assert not data_equivalence(traces[0], traces[1])
 
 
+@pytest.mark.parametrize("seed", [None, 1])
+def test_reset_after_a_finished_match_starts_from_nothing(preset, seed):
+    env, rng = fh_env.env(preset), np.random.default_rng(0)
+    env.reset(seed=0)
+    for _ in env.agent_iter():
+        env.step(None if env.game.is_over else random_action(env, rng))
+    assert env.game.winner is not None
+    env.reset(seed=seed)
+    assert (env.game.winner, env.game.hand_number, env.game.last_hand, any(env.game.scores)) == (None, 1, None, False)
+    assert env.agents == env.possible_agents
+    assert env.last()[1:] == (0, False, False, {"hand_number": 1, "score": 0, "forfeit": False})
+    assert env.game.view() == Game(preset, deal=env.game.deal).view()
+
+
 def test_an_unseeded_reset_deals_new_cards_and_leaves_the_old_game_alone():
     env = fh_env.env()
     env.reset(seed=0)
