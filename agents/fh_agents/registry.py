@@ -98,14 +98,19 @@ def _import_users(path: str) -> Any:
     try:
         return _import(path)
     except Exception as error:
-        raise AgentError(f"cannot import {path}: {type(error).__name__}: {error}") from error
+        hint = f". Name the module rather than its file: {path.replace('.py:', ':')}" * (".py:" in path)
+        raise AgentError(f"cannot import {path}: {type(error).__name__}: {error}{hint}") from error
 
 
 def _make(spec: str, maker: Any, seed: int | None, settings: dict[str, Any]) -> Agent:
     agent = maker
     if inspect.isclass(maker) or (callable(maker) and not hasattr(maker, "act")):
         try:
-            seeding = {"seed": seed} if "seed" in inspect.signature(maker).parameters else {}
+            parameters = inspect.signature(maker).parameters
+            if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+                for setting in settings.keys() - parameters.keys():
+                    raise AgentError(f"{spec} has no setting called {setting}")
+            seeding = {"seed": seed} if "seed" in parameters else {}
             agent = maker(**seeding, **settings)
         except AgentError:
             raise

@@ -56,3 +56,11 @@ def test_a_bot_refuses_a_view_that_is_not_to_act(name):
     game = Game(seed=0)
     with pytest.raises(AgentError, match="whose turn it is"):
         fh_agents.load(name).act(game.view((game.to_act + 1) % 4))
+
+
+@pytest.mark.parametrize(
+    ("spec", "complaint"), [("club@5", "club has no setting called samples$"), ("mine.py:Timid", "file: mine:Timid$")]
+)
+def test_a_slip_in_an_agents_name_is_explained(spec, complaint):
+    with pytest.raises(AgentError, match=complaint):
+        fh_agents.load(spec)
