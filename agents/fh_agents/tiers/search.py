@@ -25,7 +25,7 @@ MAX_SAMPLES = 100_000
 MATCH_WEIGHT = 0.75
 MAX_CANDIDATES = 4
 LEAST_ODDS = 0.02  # A candidate is at least this likely, beside the network's favourite.
-PRIOR_POINTS = 2.0  # What the network's opinion counts for: points for each unit of logit.
+PRIOR_POINTS = 800.0  # For each unit of logit, shared among the samples: with few, the network's opinion prevails.
 ROUNDS = 5  # Candidates that are clearly behind drop out between rounds.
 
 
@@ -53,7 +53,7 @@ class SearchingTier(Tier):
         deals, results = self._deals(view, self.samples), np.empty((len(candidates), 0), np.float32)
         for part in np.array_split(deals, max(min(ROUNDS, self.samples // 20), 1)):
             results = np.hstack([results, self._play_out(view, part, candidates, MATCH_WEIGHT)])
-            merit = results.mean(1) + PRIOR_POINTS * logits[candidates]
+            merit = results.mean(1) + PRIOR_POINTS / self.samples * logits[candidates]
             contending = merit + _errors(results, merit.argmax()) >= merit.max()
             candidates, results, merit = candidates[contending], results[contending], merit[contending]
             if len(candidates) == 1:

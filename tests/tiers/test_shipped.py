@@ -1,0 +1,53 @@
+"""The tiers in the package, on samples small enough for a test. docs/tiers.md has the full figures."""
+
+import tomllib
+
+import numpy as np
+import pytest
+
+import fh_agents
+from fh_agents.cli import CATALOGUE
+from fh_agents.registry import BUILT_IN
+from fh_agents.tiers import WEIGHTS
+from fh_agents.tiers.handicapped import WithoutMisere, WithoutNoTrumps, WithoutTheScore
+from fh_env import ACTIONS, PRESETS, AgentError, Batch, Rules, Views
+from fh_eval import duplicate
+
+
+@pytest.mark.parametrize(
+    ("name", "rules", "deals"),
+    [("adept", "australian", 2000), *(("expert", rules, 2000) for rules in PRESETS), ("master@8", "australian", 400)],
+)
+def test_each_tier_beats_club(name, rules, deals):
+    assert duplicate(name, "club", rules=rules, deals=deals, seed=1).margin.low > 0
+
+
+def test_adept_refuses_the_presets_that_it_has_no_network_for():
+    with pytest.raises(AgentError, match="cannot play full_deck"):
+        fh_agents.load("adept").check(Rules.of("full_deck"))
+
+
+def test_the_files_are_small():
+    sizes = [path.stat().st_size for path in WEIGHTS.glob("*.onnx")]
+    assert len(sizes) == 4
+    assert max(sizes) < 10**7
+
+
+def test_every_agent_but_the_baseline_has_a_measured_strength():
+    catalogue = tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
+    assert {name for name, entry in catalogue.items() if "strength" in entry} == BUILT_IN.keys() - {"club-v1"}
+
+
+@pytest.mark.parametrize(("handicapped", "barred"), [(WithoutNoTrumps, "NT"), (WithoutMisere, "MIS")])
+def test_a_handicap_bars_bids_that_expert_makes(handicapped, barred):
+    views = Batch(1000, seed=0).views()
+    for agent, bids_it in [(fh_agents.load("expert"), True), (handicapped(), False)]:
+        assert any(ACTIONS[action].endswith(barred) for action in agent.act_batch(views)) == bids_it
+
+
+def test_the_score_changes_experts_calls_unless_it_is_hidden():
+    level = Batch(500, seed=0).views()
+    behind = Views(level.rules, level.tables.copy())
+    behind.tables["scores"][:, :2] = 450, -300
+    for agent, sees_it in [(fh_agents.load("expert"), True), (WithoutTheScore(), False)]:
+        assert np.array_equal(agent.act_batch(level), agent.act_batch(behind)) != sees_it
