@@ -12,7 +12,9 @@ from fh_train.policy import NetworkAgent, judge
 
 @pytest.fixture(autouse=True)
 def full_precision(monkeypatch):
+    """Training rounds for speed, which can tip a near tie between two moves."""
     monkeypatch.setattr("fh_train.network._HAS_BFLOAT16", False)
+    monkeypatch.setattr("fh_train.matrices.IS_SUPPORTED", False)
 
 
 def positions(preset):

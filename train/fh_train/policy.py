@@ -72,7 +72,7 @@ def _holders(tables: Tables, where: Indices) -> Indices:
 
 
 class NetworkAgent:
-    """A torch network that makes its likeliest move, as its exported tier does."""
+    """A torch network that makes its likeliest move, as its exported tier does but for rounding."""
 
     def __init__(self, network: Network) -> None:
         self._snapshot = Snapshot(network)
