@@ -40,7 +40,10 @@ def test_every_agent_but_the_baseline_has_a_measured_strength():
 
 @pytest.mark.parametrize(("handicapped", "barred"), [(WithoutNoTrumps, "NT"), (WithoutMisere, "MIS")])
 def test_a_handicap_bars_bids_that_expert_makes(handicapped, barred):
-    views = Batch(1000, seed=0).views()
+    batch = Batch(1000, seed=0)
+    for _ in range(2):  # Misère is seldom an opening bid.
+        batch.step(fh_agents.load("expert").act_batch(batch.views()))
+    views = batch.views()
     for agent, bids_it in [(fh_agents.load("expert"), True), (handicapped(), False)]:
         assert any(ACTIONS[action].endswith(barred) for action in agent.act_batch(views)) == bids_it
 
