@@ -47,6 +47,7 @@ def test_a_recipe_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("rules = 'bridge'", "no rules called 'bridge'"),
         ("opponents = 'club*0'", "opponents is a list"),
         ("rules = 'three_player'\npartner = 'club'", "partner cannot be set"),
+        ("rules = 'full_deck'\ndrills = 1", "full_deck has no misère"),
         ("version = 2", "version 1, not 2"),
         ("seed = 1\nSeed = 2", "given twice"),
         ('init = "C:\\runs\\x"', "single quotes"),

@@ -5,6 +5,7 @@ import torch
 import fh_agents
 from fh_env import PRESETS, Batch
 from fh_env.cli import main
+from fh_train.export import network_in_tier, write_tier
 from fh_train.graph import TierGraph
 from fh_train.network import Network, Shape
 from fh_train.policy import NetworkAgent, judge
@@ -13,7 +14,7 @@ from fh_train.policy import NetworkAgent, judge
 @pytest.fixture(autouse=True)
 def full_precision(monkeypatch):
     """Training rounds for speed, which can tip a near tie between two moves."""
-    monkeypatch.setattr("fh_train.network._HAS_BFLOAT16", False)
+    monkeypatch.setattr("fh_train.specialist._HAS_BFLOAT16", False)
     monkeypatch.setattr("fh_train.matrices.IS_SUPPORTED", False)
 
 
@@ -28,7 +29,7 @@ def positions(preset):
 def test_the_graph_computes_what_training_does(preset):
     torch.manual_seed(0)
     network = Network(Shape(preset, 16, 1))
-    graph = TierGraph(network)
+    graph = TierGraph(network[0])
     for batch in positions(preset):
         logits, _ = graph(torch.from_numpy(batch.observation), torch.from_numpy(batch.action_mask))
         trained = judge(network, batch.tables, np.arange(len(batch))).log_probs
@@ -41,6 +42,23 @@ def test_the_tier_makes_the_torch_networks_moves(finished, tier_path):
         views = batch.views()
         assert tier.act_batch(views).tolist() == network.act_batch(views).tolist()
         assert tier.act(views[0]) == network.act(views[0])
+
+
+def test_a_tier_of_specialists_asks_the_right_one_and_gives_them_all_back(tmp_path):
+    torch.manual_seed(0)
+    network, path = Network(Shape("australian", 8, 1, 3)), tmp_path / "three.onnx"
+    write_tier(path, network, {})
+    file, asked = fh_agents.load(path).file(PRESETS["australian"]), set()
+    for batch in positions("australian"):
+        seen = batch.observation, batch.action_mask
+        for number, rows in network.referrals(batch.tables, np.arange(len(batch))):
+            asked.add(number)
+            with torch.no_grad():
+                logits, beliefs = TierGraph(network[number])(*(torch.from_numpy(array[rows]) for array in seen))
+            assert torch.allclose(torch.from_numpy(file.logits(*seen)[rows]).softmax(1), logits.softmax(1), atol=1e-3)
+            assert np.allclose(file.beliefs(*seen)[rows], beliefs, atol=1e-4)
+    assert asked == {0, 1, 2}
+    torch.testing.assert_close(network_in_tier(path).state_dict(), network.state_dict())
 
 
 def test_the_tier_describes_itself_but_not_the_machine(tier_path):

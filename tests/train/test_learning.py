@@ -11,29 +11,31 @@ from fh_env.position import copy_table
 from fh_train.cluster import Cluster
 from fh_train.config import Config
 from fh_train.errors import TrainingError
-from fh_train.network import Network, Shape
+from fh_train.network import BIDDING, MISERES, TRICKS, Network, Shape
 from fh_train.openings import openings
 from fh_train.policy import judge
 from fh_train.ppo import ppo_losses
 from fh_train.rollout import LEARNER, play
+from fh_train.snapshot import Snapshot
 from fh_train.trainer import Trainer
 
 RULES = Rules()
 
 
-def small_network(preset="australian"):
+def small_network(preset="australian", specialists=1):
     torch.manual_seed(0)
-    return Network(Shape(preset, 16, 1))
+    return Network(Shape(preset, 16, 1, specialists))
 
 
 def rollout_of(network, seats, coach=None):
     rng = np.random.default_rng(0)
     seating = np.tile(seats, (32, 1))
-    return play(network, Config(), openings(RULES, 32, 0.2, rng), seating, [fh_agents.load("club")], coach, rng)
+    tables, club = openings(RULES, 32, 0.2, rng), fh_agents.load("club")
+    return play(Snapshot(network), Config(), tables, seating, [club], coach, rng)
 
 
 def test_forks_compare_two_moves_at_the_learners_own_probabilities():
-    network = small_network()
+    network = small_network(specialists=3)
     rollout = rollout_of(network, [LEARNER, 0, LEARNER, 0])
     assert set(rollout.tables["to_act"]) == {0, 2}
     assert (rollout.hands["phase"] == OVER).all()
@@ -71,6 +73,24 @@ def test_a_gradient_step_favours_the_move_that_did_better():
     assert (preference() - before) * better[chosen[0]] > 0
 
 
+def test_each_specialist_learns_only_from_its_own_field():
+    network = small_network(specialists=3)
+    rollout = rollout_of(network, [LEARNER] * 4)
+    bidding, misere = rollout.tables["phase"] == AUCTION, np.isin(rollout.tables["contract"], [MISERE, OPEN_MISERE])
+    for field, chosen in {BIDDING: bidding, TRICKS: ~bidding & ~misere, MISERES: ~bidding & misere}.items():
+        network.zero_grad()
+        ppo_losses(network, rollout, 1.0, 0.0, 0.3, np.flatnonzero(chosen))["loss/policy"].backward()
+        assert [number for number in range(3) if network[number].read_suit.weight.grad is not None] == [field]
+
+
+def test_a_network_split_into_specialists_plays_the_same():
+    network = small_network(specialists=2)
+    tables = rollout_of(network, [LEARNER] * 4).tables
+    whole, split = (Snapshot(each).logits(tables, np.arange(len(tables))) for each in (network, network.split(3)))
+    assert split == pytest.approx(whole, abs=0.03)
+    assert network.split(1).shape.specialists == 2
+
+
 @pytest.mark.parametrize("preset", ["three_player", "full_deck"])
 def test_imitation_learns_the_teachers_moves(preset):
     config = Config(rules=preset, iterations=20, imitation=1.0, coaching=0.0, tables=64)
@@ -93,7 +113,7 @@ def test_forced_contracts_are_reached_by_legal_calls():
 
 def test_a_nan_stops_training_before_it_reaches_the_other_weights():
     network = small_network()
-    network.suit_belief.bias.data[:] = torch.nan
+    network[0].suit_belief.bias.data[:] = torch.nan
     with pytest.raises(TrainingError, match="NaN"):
         Trainer(Config(tables=8), network, Cluster()).iterate()
-    assert network.read_suit.weight.isfinite().all()
+    assert network[0].read_suit.weight.isfinite().all()

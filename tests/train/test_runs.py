@@ -29,7 +29,7 @@ def folder(tmp_path, finished):
 
 
 def test_a_run_stopped_by_ctrl_c_and_resumed_equals_an_unbroken_one(tmp_path, smoke, quiet, monkeypatch):
-    config = smoke.updated({"opponents": "self,pool,random", "partner": "self,club"})
+    config = smoke.updated({"opponents": "self,pool,random", "partner": "self,club", "specialists": 3, "drills": 2})
     unbroken = runs.start(tmp_path / "unbroken", config, quiet)
     iterate = Trainer.iterate
 
@@ -97,9 +97,18 @@ def test_a_foreign_checkpoint_is_refused_and_runs_nothing(tmp_path):
 
 
 def test_a_checkpoint_from_a_later_release_is_refused(folder):
-    checkpoint.save(folder, checkpoint.load(folder) | {"version": 2})
-    with pytest.raises(RunError, match="version 2"):
+    checkpoint.save(folder, checkpoint.load(folder) | {"version": 3})
+    with pytest.raises(RunError, match="version 3"):
         checkpoint.load(folder)
+
+
+def test_a_version_1_checkpoint_resumes(folder, finished, quiet):
+    state = checkpoint.load(folder)
+    lone = finished[1].network[0].state_dict()
+    config = {name: value for name, value in state["config"].items() if name not in ("specialists", "drills")}
+    checkpoint.save(folder, state | {"version": 1, "config": config, "network": lone, "pool": [lone]})
+    assert same_weights(checkpoint.load(folder)["network"], state["network"])
+    assert runs.resume(folder, {"iterations": 7}, quiet).iteration == 7
 
 
 def test_tensorboard_shows_the_run(finished):
@@ -111,7 +120,7 @@ def test_tensorboard_shows_the_run(finished):
 def test_a_collapse_to_passing_is_reported_at_once(tmp_path, smoke):
     config = smoke.updated({"imitation": 0, "coaching": 0, "iterations": 1, "tables": 600, "forced": 0})
     network = Network(Shape(config.rules, config.width, config.blocks))
-    network.table_policy.bias.data[len(SUITLESS_ACTIONS) - 1] = 50
+    network[0].table_policy.bias.data[len(SUITLESS_ACTIONS) - 1] = 50
     checkpoint.save(tmp_path, Trainer(config, network, Cluster()).state_dict())
     runs.resume(tmp_path, console=Console(file=(shown := io.StringIO())))
     assert "collapsed to passing" in shown.getvalue()

@@ -20,7 +20,7 @@ def positions(preset):
 def scrambled_network(preset):
     """As made, every norm has gain 1 and bias 0, which would hide a mix-up between them."""
     torch.manual_seed(0)
-    network = Network(Shape(preset, 32, 1))
+    network = Network(Shape(preset, 32, 1, 3))
     for weight in network.parameters():
         weight.data += 0.05 * torch.randn_like(weight)
     return network
@@ -31,7 +31,7 @@ def test_the_kernels_compute_what_torch_does(preset, monkeypatch):
     network, (tables, where) = scrambled_network(preset), positions(preset)
     compiled = Snapshot(network)
     monkeypatch.setattr(matrices, "IS_SUPPORTED", False)
-    monkeypatch.setattr("fh_train.network._HAS_BFLOAT16", False)
+    monkeypatch.setattr("fh_train.specialist._HAS_BFLOAT16", False)
     exact = Snapshot(network)
     assert (compiled.is_compiled, exact.is_compiled) == (True, False)
     assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < 0.01

@@ -51,7 +51,7 @@ def _maskable_ppo(seconds: float) -> float:
     class SameNetwork(BaseFeaturesExtractor):
         def __init__(self, space: Any) -> None:
             super().__init__(space, int(space["action_mask"].shape[0]))
-            self.graph = TierGraph(_network())
+            self.graph = TierGraph(_network()[0])
 
         def forward(self, seen: dict[str, Tensor]) -> Tensor:
             return self.graph(seen["observation"], seen["action_mask"])[0].clamp(min=-10)

@@ -15,7 +15,7 @@ from fh_train.errors import RunError
 from fh_train.network import Network, Shape
 
 FORMAT = "fh-env checkpoint"
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
 MAX_CHECKPOINT_BYTES = 8 * 2**30
 NEWEST, PREVIOUS = "checkpoint.pt", "checkpoint-previous.pt"
 
@@ -57,7 +57,7 @@ def load(source: Path, warn: Callable[[str], None] = print) -> State:
 
 def network_in(state: State) -> Network:
     config = config_in(state)
-    network = Network(Shape(config.rules, config.width, config.blocks))
+    network = Network(Shape(config.rules, config.width, config.blocks, config.specialists))
     try:
         network.load_state_dict(state["network"])
     except RuntimeError as error:
@@ -89,9 +89,18 @@ def _read(path: Path) -> State:
         state = None
     if not isinstance(state, dict) or state.get("format") != FORMAT:
         raise RunError(f"{path} is not a checkpoint from `fh train`")
-    for key, known in (("version", CHECKPOINT_VERSION), ("observation_version", OBSERVATION_VERSION)):
-        if state.get(key) != known:
-            raise RunError(f"{path} has {key} {state.get(key)!r:.20}, and this release reads {known}")
+    for key, newest in (("version", CHECKPOINT_VERSION), ("observation_version", OBSERVATION_VERSION)):
+        if state.get(key) not in range(1, newest + 1):
+            raise RunError(f"{path} has {key} {state.get(key)!r:.20}, and this release reads up to {newest}")
     if missing := {"config", "iteration", "seconds", "network", "optimizers", "pool"} - state.keys():
         raise DamagedCheckpoint(f"{path} lacks its {', '.join(sorted(missing))}")
-    return state
+    return _from_version_1(state) if state["version"] == 1 else state
+
+
+def _from_version_1(state: State) -> State:
+    """Its network is a lone specialist."""
+    network, *pool = (
+        {f"specialists.0.{name}": weight for name, weight in weights.items()}
+        for weights in (state["network"], *state["pool"])
+    )
+    return state | {"network": network, "pool": pool}

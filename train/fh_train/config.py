@@ -31,6 +31,7 @@ class Config:
 
     width: int = _setting(64, "Units for each suit, and twice that for the table. Fastest in 32s.", 4, 2048)
     blocks: int = _setting(2, "Residual blocks.", 1, 64)
+    specialists: int = _setting(1, "2 gives the auction weights of its own, and 3 the misères too.", 1, 3)
     init: str = _setting("", "Start from this run, checkpoint or tier, whose width and blocks then apply.")
 
     teacher: str = _setting("club", "The agent to imitate, and to coach.")
@@ -39,6 +40,7 @@ class Config:
     partner: str = _setting(SELF, "Who partners the learner: a mix of self, pool and agents, such as 'self*4,club'.")
     opponents: str = _setting(SELF, "Who opposes it, in the same form. 'pool' is a past self.")
     forced: float = _setting(0.04, "The share of hands that start in no-trumps or a misère, to keep those alive.", 0, 1)
+    drills: float = _setting(0.0, "Extra deals for each hand, played only if bid in open misère.", 0, 20)
     match_weight: float = _setting(0.75, "0 plays for points alone, 1 for the match alone.", 0, 1)
     trick_bonus: float = _setting(
         300.0, "Extra points for a trick, as a steadier guide. Fades to 0 over the run.", 0, 1000
@@ -71,6 +73,8 @@ class Config:
             raise ConfigError("imitation and coaching are shares of the run, so together they cannot exceed 1")
         if self.rules == "three_player" and set(self.mix("partner")) != {SELF}:
             raise ConfigError("partner cannot be set for three_player, where everyone plays alone")
+        if (self.drills or self.specialists == 3) and not Rules.of(self.rules).open_misere:
+            raise ConfigError(f"{self.rules} has no misère, so drills must be 0, and specialists 1 or 2")
         self.mix("partner"), self.mix("opponents")
 
     def mix(self, role: str) -> dict[str, float]:

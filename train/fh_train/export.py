@@ -15,19 +15,26 @@ from fh_agents.registry import full_name
 from fh_agents.tiers.file import INPUTS, METADATA_KEY, TIER_VERSION, open_tier
 from fh_env import OBSERVATION_VERSION, __version__
 from fh_env.files import write_atomically
-from fh_train import checkpoint
+from fh_train import checkpoint, switchboard
 from fh_train.errors import RunError
 from fh_train.graph import TierGraph
 from fh_train.network import Network, Shape
 from fh_train.policy import NetworkAgent
+from fh_train.specialist import Specialist
 
 
 def to_onnx(network: Network) -> onnx.ModelProto:
+    models = [_exported(network[number]) for number in range(network.shape.specialists)]
+    graph = switchboard.joined([model.graph for model in models])
+    return onnx.helper.make_model(graph, ir_version=models[0].ir_version, opset_imports=models[0].opset_import)
+
+
+def _exported(specialist: Specialist) -> onnx.ModelProto:
     examples = tuple(torch.zeros(2, width, dtype=torch.int8) for width in INPUTS.values())
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):  # The exporter warns about its own internals.
         program = torch.onnx.export(
-            TierGraph(network).eval(),
+            TierGraph(specialist).eval(),
             examples,
             input_names=list(INPUTS),
             output_names=["logits", "beliefs"],
@@ -57,7 +64,7 @@ def write_tier(path: Path, network: Network, about: dict[str, Any]) -> None:
         "observation_version": OBSERVATION_VERSION,
         "rules": {"preset": network.shape.preset},
         "exported_by": f"fh-env {__version__}",
-        "network": {"width": network.shape.width, "blocks": network.shape.blocks},
+        "network": {name: size for name, size in network.shape._asdict().items() if name != "preset"},
         **about,
     }
     model = to_onnx(network)
@@ -89,10 +96,10 @@ def network_in_tier(path: Path) -> Network:
     try:
         with torch.device("meta"):  # Allocate nothing on the metadata's word alone.
             network = Network(Shape(tier.rules.preset, **tier.metadata["network"]))
-        weights = {
-            name: torch.tensor(onnx.numpy_helper.to_array(stored[f"network.{name}"])) for name in network.state_dict()
-        }
-        network.load_state_dict(weights, assign=True)
+        for number, specialist in enumerate(network.specialists):
+            start = f"{switchboard.prefix(number, network.shape.specialists)}network."
+            arrays = {name: onnx.numpy_helper.to_array(stored[start + name]) for name in specialist.state_dict()}
+            specialist.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()}, assign=True)
     except (KeyError, TypeError, RuntimeError) as error:
         raise RunError(f"{path} plays, but did not come from `fh export`, so training cannot start from it") from error
     return network

@@ -1,4 +1,4 @@
-"""The network with its wiring around it, as one torch module from observations to logits: what a tier's file holds."""
+"""A specialist with its wiring around it, as one torch module from observations to logits, for a tier's file."""
 
 import numpy as np
 import torch
@@ -8,8 +8,8 @@ from fh_env.core import layout
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import CARDS, NO_TRUMPS, STRAINS, SUITS
 from fh_train.features import CLOSED_PLANES, NO_CARD, SUIT_ACTIONS, ZERO
-from fh_train.network import Network
 from fh_train.policy import RULED_OUT
+from fh_train.specialist import Specialist
 
 _HIGHER_EQUAL = RULED_OUT / 2  # Of cards that are equals, the network is trained to play only the lowest.
 
@@ -21,7 +21,7 @@ class TierGraph(nn.Module):
     homes: Tensor
     fixed_slots: Tensor
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Specialist) -> None:
         super().__init__()
         self.network, wiring = network, network.wiring
         cards = wiring.cards[:, :, None]

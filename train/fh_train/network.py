@@ -1,78 +1,68 @@
-"""The policy network. All four suits share one set of weights, and talk through a vector for the whole table."""
+"""The policy network: up to three specialists, of which each decision needs only one.
 
+So three cost no more to run than one, hold three times as much, and are spared the noise in each other's lessons.
+"""
+
+import copy
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from fh_env.core.cards import SUITS
-from fh_env.core.table import MAX_SEATS
-from fh_train.features import SUIT_ACTIONS, SUITLESS_ACTIONS, Features, wiring_for
+from fh_env.core.jit import large_kernel
+from fh_env.core.many import Indices
+from fh_env.core.table import AUCTION, Tables, is_misere
+from fh_train.specialist import Specialist
 
-HOLDERS = MAX_SEATS  # An unseen card is with nobody (0), or that many seats to the left.
-_HAS_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+# The fields of play. With fewer specialists than fields, the last one takes the rest.
+BIDDING, TRICKS, MISERES = range(3)
 
 
 class Shape(NamedTuple):
     preset: str
     width: int
     blocks: int
-
-
-class Block(nn.Module):
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.suit_norm, self.table_norm = nn.LayerNorm(width), nn.LayerNorm(2 * width)
-        self.gather = nn.Linear(4 * width, 2 * width)
-        self.broadcast = nn.Linear(2 * width, width)
-        self.expand = nn.Linear(width, width, bias=False)
-        self.project = nn.Linear(width, width, bias=False)
-
-    def forward(self, suits: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
-        normed = self.suit_norm(suits)
-        trumps, every_suit = normed[0], normed.sum(0) / 2
-        table = self.table_norm(table + self.gather(torch.cat([table, trumps, every_suit], -1)).relu_())
-        return suits + self.project(self.expand(normed).add_(self.broadcast(table)).relu_()), table
+    specialists: int = 1
 
 
 class Network(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.shape, self.wiring = shape, wiring_for(shape.preset)
-        width, row_slots = shape.width, self.wiring.places + SUIT_ACTIONS
-        self.read_suit = nn.Linear(self.wiring.suit_features, width, bias=False)
-        self.read_table = nn.Linear(len(self.wiring.table_sources), 2 * width)
-        self.context = nn.Linear(2 * width, width)
-        self.blocks = nn.ModuleList(Block(width) for _ in range(shape.blocks))
-        self.norm = nn.LayerNorm(width)
-        self.suit_policy = nn.Linear(width, row_slots)
-        self.table_policy = nn.Linear(3 * width, len(SUITLESS_ACTIONS))
-        self.suit_belief = nn.Linear(width, row_slots * HOLDERS)
-        self.table_belief = nn.Linear(3 * width, len(SUITLESS_ACTIONS) * HOLDERS)
+        self.shape = shape
+        self.specialists = nn.ModuleList(
+            Specialist(shape.preset, shape.width, shape.blocks) for _ in range(shape.specialists)
+        )
 
-    def trunk(self, suits: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
-        table = self.read_table(table).relu_()
-        suits = self.read_suit(suits).add_(self.context(table)).relu_()
-        for block in self.blocks:
-            suits, table = block(suits, table)
-        suits = self.norm(suits)
-        return suits, torch.cat([table, suits.sum(0) / SUITS], -1)
+    def __getitem__(self, field: int) -> Specialist:
+        specialist = self.specialists[min(field, self.shape.specialists - 1)]
+        assert isinstance(specialist, Specialist)
+        return specialist
 
-    def policy(self, suits: Tensor, table: Tensor) -> Tensor:
-        """From the trunk's output, a logit for each slot."""
-        return torch.cat([*self.suit_policy(suits).unbind(), self.table_policy(table)], -1)
+    def referrals(self, tables: Tables, where: Indices) -> Iterator[tuple[int, Indices]]:
+        """Each specialist's number, with the places in `where` that are its to decide, if there are any."""
+        numbers = np.minimum(_fields(tables, where), self.shape.specialists - 1)
+        for number in range(self.shape.specialists):
+            if len(places := np.flatnonzero(numbers == number)):
+                yield number, places
 
-    def beliefs(self, suits: Tensor, table: Tensor) -> Tensor:
-        """From the trunk's output, logits for who holds the card in each slot."""
-        return torch.cat([*self.suit_belief(suits).unbind(), self.table_belief(table)], -1).unflatten(-1, (-1, HOLDERS))
-
-    def read(self, features: Features) -> tuple[Tensor, Tensor]:
-        return self.trunk(*(torch.from_numpy(array).to(self.device) for array in (features.suits, features.table)))
+    def split(self, specialists: int) -> "Network":
+        """A network that plays the same, with at least this many specialists."""
+        network = copy.deepcopy(self)
+        network.shape = self.shape._replace(specialists=max(specialists, self.shape.specialists))
+        network.specialists = nn.ModuleList(copy.deepcopy(self[field]) for field in range(network.shape.specialists))
+        return network
 
     @property
     def device(self) -> torch.device:
-        return self.norm.weight.device
+        return self[BIDDING].device
 
-    def fast_arithmetic(self) -> torch.autocast:
-        """Use bfloat16 where the processor has it. Elsewhere it is emulated, and far slower."""
-        return torch.autocast("cpu", torch.bfloat16, enabled=self.device.type == "cpu" and _HAS_BFLOAT16)
+
+@large_kernel
+def _fields(tables: Tables, where: Indices) -> Indices:
+    fields = np.empty(len(where), np.int64)
+    for n in range(len(where)):
+        table = tables[where[n]]
+        fields[n] = BIDDING if table.phase == AUCTION else MISERES if is_misere(table) else TRICKS
+    return fields

@@ -20,6 +20,7 @@ from fh_env.core.turn import first_choice
 from fh_train.features import features_of
 from fh_train.network import Network
 from fh_train.snapshot import Snapshot
+from fh_train.specialist import HOLDERS, Specialist
 
 SEEN = -100  # In place of a holder. Torch's losses skip this value.
 RULED_OUT = -1e4  # The logit of a move that is not considered.
@@ -33,17 +34,26 @@ class Judgement(NamedTuple):
 
 def judge(network: Network, tables: Tables, where: Indices) -> Judgement:
     """The policy at the chosen tables, with gradients. The hidden cards serve only as the beliefs' target."""
-    features = features_of(network.wiring, tables, where)
-    slots, considered, holders = (
+    referrals = list(network.referrals(tables, where))
+    order = np.concatenate([places for _, places in referrals])
+    opinions = [_opinion(network[number], tables, where[places]) for number, places in referrals]
+    logits, beliefs = (torch.cat(parts) for parts in zip(*opinions, strict=True))
+    back, considered, holders = (
         torch.from_numpy(array).to(network.device)
-        for array in (features.slots, _considered(tables, where), _holders(tables, where))
+        for array in (order.argsort(), _considered(tables, where), _holders(tables, where[order]))
     )
-    with network.fast_arithmetic():
-        hidden = network.read(features)
-        logits, beliefs = network.policy(*hidden).float(), network.beliefs(*hidden).float()
-    log_probs = logits.gather(1, slots).masked_fill(~considered, RULED_OUT).log_softmax(1)
-    beliefs = beliefs.transpose(1, 2).gather(2, slots[:, None, :CARDS].expand(-1, beliefs.shape[2], -1))
+    log_probs = logits[back].masked_fill(~considered, RULED_OUT).log_softmax(1)
     return Judgement(log_probs, considered, torch.nn.functional.cross_entropy(beliefs, holders, ignore_index=SEEN))
+
+
+def _opinion(specialist: Specialist, tables: Tables, where: Indices) -> tuple[Tensor, Tensor]:
+    """Logits, as `[n, action]` and `[n, holder, card]`."""
+    features = features_of(specialist.wiring, tables, where)
+    slots = torch.from_numpy(features.slots).to(specialist.device)
+    with specialist.fast_arithmetic():
+        hidden = specialist.read(features)
+        logits, beliefs = specialist.policy(*hidden).float(), specialist.beliefs(*hidden).float()
+    return logits.gather(1, slots), beliefs.transpose(1, 2).gather(2, slots[:, None, :CARDS].expand(-1, HOLDERS, -1))
 
 
 @large_kernel

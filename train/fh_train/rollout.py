@@ -20,7 +20,6 @@ from fh_env.core.many import Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, TABLE, Tables
 from fh_train.branching import NO_FORK, choose
 from fh_train.config import Config
-from fh_train.network import Network
 from fh_train.snapshot import Snapshot
 
 LEARNER = -1  # In a seating plan; other numbers index the list of other agents.
@@ -45,6 +44,10 @@ class Rollout:
     hands: Tables  # the main lines, finished
     decisions: int  # the network's choices, over all lines
 
+    def only(self, forks: Indices) -> "Rollout":
+        pairs = self.actions[forks], self.log_probs[forks], self.results[forks], self.tricks[forks]
+        return Rollout(pick(self.tables, forks), *pairs, self.hands, self.decisions)
+
 
 class _Lines:
     """The main lines, followed by their branches, each with its seating plan."""
@@ -59,9 +62,6 @@ class _Lines:
     @property
     def seating(self) -> Indices:
         return self._seating[: self.size]
-
-    def seats_of(self, player: int) -> Indices:
-        return _seats_of(self.seating, player)
 
     def hand_over(self, first: int, player: int) -> None:
         """From line `first` on, let `player` take every seat wherever the auction is over."""
@@ -81,7 +81,8 @@ class _Lines:
 
 
 @kernel
-def _seats_of(seating: Indices, player: int) -> Indices:
+def seats_of(seating: Indices, player: int) -> Indices:
+    """At each table, the set of seats that the plan gives to `player`."""
     seats = np.zeros(len(seating), np.int64)
     for line in range(len(seating)):
         for seat in range(seating.shape[1]):
@@ -90,7 +91,7 @@ def _seats_of(seating: Indices, player: int) -> Indices:
 
 
 def play(
-    network: Network,
+    snapshot: Snapshot,
     config: Config,
     tables: Tables,
     seating: Indices,
@@ -103,14 +104,14 @@ def play(
     A scripted coach is far cheaper than the network. It is not left to finish auctions: it would misread the calls.
     """
     rules, hands, lines = Rules.of(config.rules), len(tables), _Lines(tables, seating)
-    snapshot, stream = Snapshot(network), rng.integers(2**64, size=1, dtype=np.uint64)
+    stream = rng.integers(2**64, size=1, dtype=np.uint64)
     positions, actions, log_probs, ends, decisions = [pick(tables, np.arange(0))], [], [], [], 0
     while (lines.tables["phase"] != OVER).any():
         if coach is not None:
             lines.hand_over(hands, coach)
         for player, agent in enumerate(others):
-            take_turns(agent, rules, lines.tables, lines.seats_of(player))
-        where = next_choices(lines.tables, lines.seats_of(LEARNER))
+            take_turns(agent, rules, lines.tables, seats_of(lines.seating, player))
+        where = next_choices(lines.tables, seats_of(lines.seating, LEARNER))
         logits = snapshot.logits(lines.tables, where)
         chosen = choose(lines.tables, where, logits, where < hands, config.branching, config.exploration, stream)
         decisions += len(where)

@@ -22,7 +22,7 @@ from fh_train.monitor import Monitor
 from fh_train.network import Network, Shape
 from fh_train.trainer import Trainer
 
-_FIXED_ONCE_STARTED = ("rules", "width", "blocks", "init")
+_FIXED_ONCE_STARTED = ("rules", "width", "blocks", "specialists", "init")
 
 
 def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
@@ -32,7 +32,8 @@ def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
         raise RunError(f"{run} is in use: add --resume to go on with that run, or choose another --run")
     _check_agents(config)
     network = _first_network(config)
-    config = dataclasses.replace(config, width=network.shape.width, blocks=network.shape.blocks)
+    _, width, blocks, specialists = network.shape
+    config = dataclasses.replace(config, width=width, blocks=blocks, specialists=specialists)
     trainer = Trainer(config, network, cluster)
     if cluster.leads:
         run.mkdir(parents=True, exist_ok=True)
@@ -73,11 +74,11 @@ def _first_network(config: Config) -> Network:
     if not config.init:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
-            return Network(Shape(config.rules, config.width, config.blocks))
+            return Network(Shape(config.rules, config.width, config.blocks, config.specialists))
     network = _saved_network(config.init, Rules.of(config.rules))
     if network.shape.preset != config.rules:
         raise ConfigError(f"init is a network for {network.shape.preset}, but rules is {config.rules}")
-    return network
+    return network.split(config.specialists)
 
 
 def _saved_network(source: str, rules: Rules) -> Network:

@@ -1,15 +1,15 @@
 """A network frozen for play. Rollouts spend most of their time here.
 
 Torch makes a trip through memory for every operation, which costs a network this small more than its arithmetic.
-So where the processor allows, kernels repeat `Network.trunk` and `Network.policy` on a few tables at a time.
+So where the processor allows, kernels repeat `Specialist.trunk` and `.policy` on a few tables at a time.
 """
 
 import functools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import SUITS
@@ -21,6 +21,7 @@ from fh_train import matrices
 from fh_train.features import SUIT_ACTIONS, Features, Wiring, encode, features_of
 from fh_train.matrices import TILE_COLUMNS, Linear, Matrix, Norm, Rounded, linear, normalise, relu
 from fh_train.network import Network
+from fh_train.specialist import Specialist
 
 _KERNEL_CHUNK = 16
 _TORCH_CHUNK = 512  # Larger batches spill out of the processor's cache.
@@ -28,7 +29,7 @@ _WORTH_A_THREAD = 128  # tables
 
 
 class _Ends(NamedTuple):
-    """The layers outside the blocks. These and `_Block`'s have the names that they have in `Network`."""
+    """The layers outside the blocks. These and `_Block`'s have the names that they have in `Specialist`."""
 
     read_suit: Linear
     read_table: Linear
@@ -67,31 +68,41 @@ class Snapshot:
         self.is_compiled = (
             matrices.IS_SUPPORTED and network.device.type == "cpu" and network.shape.width % TILE_COLUMNS == 0
         )
-        if self.is_compiled:
-            self._ends = _Ends._make(_packed(network, name) for name in _Ends._fields)
-            self._blocks = tuple(
-                _Block._make(_packed(block, name) for name in _Block._fields) for block in network.blocks
-            )
+        self._specialists = [
+            _in_kernels(network[number]) if self.is_compiled else functools.partial(_in_torch, network[number])
+            for number in range(network.shape.specialists)
+        ]
 
-    def logits(self, tables: Tables, where: Indices) -> NDArray[np.float32]:
+    def logits(self, tables: Tables, where: Indices) -> Matrix:
         """`[n, action]`, for the seat to act at each chosen table. Only those of legal actions mean anything."""
-        if not self.is_compiled:
-            return self._from_torch(tables, where)
         logits = np.empty((len(where), ACTION_COUNT), np.float32)
-        forward = functools.partial(_forward, self._network.wiring, self._ends, self._blocks, tables)
+        for number, places in self._network.referrals(tables, where):
+            logits[places] = self._specialists[number](tables, where[places])
+        return logits
+
+
+def _in_torch(specialist: Specialist, tables: Tables, where: Indices) -> Matrix:
+    chunks, logits = len(where) // _TORCH_CHUNK + 1 if specialist.device.type == "cpu" else 1, []
+    with torch.inference_mode(), specialist.fast_arithmetic():
+        for chunk in np.array_split(where, chunks):
+            features = features_of(specialist.wiring, tables, chunk)
+            by_slot = specialist.policy(*specialist.read(features)).float().cpu().numpy()
+            logits.append(np.take_along_axis(by_slot, features.slots, 1))
+    return np.concatenate(logits)
+
+
+def _in_kernels(specialist: Specialist) -> Callable[[Tables, Indices], Matrix]:
+    ends = _Ends._make(_packed(specialist, name) for name in _Ends._fields)
+    blocks = tuple(_Block._make(_packed(block, name) for name in _Block._fields) for block in specialist.blocks)
+
+    def run(tables: Tables, where: Indices) -> Matrix:
+        logits = np.empty((len(where), ACTION_COUNT), np.float32)
+        forward = functools.partial(_forward, specialist.wiring, ends, blocks, tables)
         threads = max(min(torch.get_num_threads(), len(where) // _WORTH_A_THREAD), 1)
         share_out(lambda share: forward(where[share], logits[share]), even_shares(len(where), threads))
         return logits
 
-    def _from_torch(self, tables: Tables, where: Indices) -> NDArray[np.float32]:
-        network, logits = self._network, []
-        chunks = len(where) // _TORCH_CHUNK + 1 if network.device.type == "cpu" else 1
-        with torch.inference_mode(), network.fast_arithmetic():
-            for chunk in np.array_split(where, chunks):
-                features = features_of(network.wiring, tables, chunk)
-                by_slot = network.policy(*network.read(features)).float().cpu().numpy()
-                logits.append(np.take_along_axis(by_slot, features.slots, 1))
-        return np.concatenate(logits)
+    return run
 
 
 def _packed(module: torch.nn.Module, name: str) -> Linear | Norm:

@@ -10,7 +10,7 @@ import dataclasses
 import functools
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -21,6 +21,7 @@ from fh_env.core.many import Indices
 from fh_env.core.table import Tables
 from fh_train.cluster import Cluster
 from fh_train.config import POOL, SELF, Config
+from fh_train.drills import drill, drill_losses
 from fh_train.errors import TrainingError
 from fh_train.imitation import demonstrate, imitation_losses
 from fh_train.network import Network
@@ -29,6 +30,7 @@ from fh_train.optimizer import optimizers_for
 from fh_train.policy import NetworkAgent
 from fh_train.ppo import ppo_losses
 from fh_train.rollout import LEARNER, play
+from fh_train.snapshot import Snapshot
 
 POOL_SIZE = 8
 POOL_EVERY = 100  # iterations
@@ -36,7 +38,12 @@ IMITATION_BATCH = 512
 IMITATION_RATE = 4e-3
 MAX_GRADIENT_NORM = 1.0
 
-Losses = Callable[[Indices], dict[str, torch.Tensor]]
+
+class Lesson(NamedTuple):
+    """Some positions to learn from."""
+
+    losses_of: Callable[[Indices], dict[str, torch.Tensor]]
+    size: int
 
 
 @dataclasses.dataclass
@@ -80,60 +87,72 @@ class Trainer:
         losses = functools.partial(imitation_losses, self.network, positions, actions)
         steps = max(self.config.tables * 24 // IMITATION_BATCH, 1)  # A hand has about 24 choices.
         rate = IMITATION_RATE * (1 - 0.8 * self.progress / self.config.imitation)
-        figures = self._descend(losses, np.array_split(rng.permutation(len(actions)), steps), rate)
+        figures = self._descend([Lesson(losses, len(actions))], 1, steps, rate, rng)
         return Outcome("imitation", tables, len(actions), figures)
 
     def _reinforce(self, tables: Tables, rng: np.random.Generator, coached: bool) -> Outcome:
         config, progress = self.config, self.progress
         if not self.pool or self.iteration % POOL_EVERY == 0:
             self.pool.append(copy.deepcopy(self.network))
-        names, seating = self._seating(rng)
+        names, seating = self._seating(config.tables, rng)
         names += [config.teacher] * (coached and config.teacher not in names)
         others = [self._agent(name, rng) for name in names]
-        rollout = play(
-            self.network, config, tables, seating, others, names.index(config.teacher) if coached else None, rng
-        )
+        snapshot, coach = Snapshot(self.network), names.index(config.teacher) if coached else None
+        rollout = play(snapshot, config, tables, seating, others, coach, rng)
 
         forks = len(rollout.tables)
         trick_bonus = config.trick_bonus * (1 - progress)
         temperature = config.temperature + progress * (config.final_temperature - config.temperature)
         losses = functools.partial(ppo_losses, self.network, rollout, temperature, trick_bonus, config.clip)
-        batches = [
-            batch for _ in range(config.epochs) for batch in np.array_split(rng.permutation(forks), config.minibatches)
-        ]
-        figures = self._descend(losses, batches, config.learning_rate * (1 - progress))
+        lessons, decisions = [Lesson(losses, forks)], rollout.decisions
+        if extra := round(config.drills * config.tables):
+            deals = openings(self.rules, extra, 0.0, rng)
+            if drills := drill(snapshot, config, deals, self._seating(extra, rng)[1], others, rng):
+                weight = len(drills.tables) / max(forks, 1)  # So that a fork counts the same in either lesson.
+                losses = functools.partial(drill_losses, self.network, drills, config.clip, weight)
+                lessons.append(Lesson(losses, len(drills.tables)))
+                decisions += drills.decisions
+        figures = self._descend(lessons, config.epochs, config.minibatches, config.learning_rate * (1 - progress), rng)
         figures["play/forks_per_hand"] = forks / config.tables
-        return Outcome("coaching" if coached else "self-play", rollout.hands, rollout.decisions, figures)
+        return Outcome("coaching" if coached else "self-play", rollout.hands, decisions, figures)
 
-    def _seating(self, rng: np.random.Generator) -> tuple[list[str], Indices]:
+    def _seating(self, tables: int, rng: np.random.Generator) -> tuple[list[str], Indices]:
         """The other agents' names, and who sits where. Seat 0 always learns; the dealer is random."""
         mixes = {role: self.config.mix(role) for role in ("partner", "opponents")}
         names = [name for name in mixes["partner"] | mixes["opponents"] if name != SELF]
         drawn = {
             role: rng.choice(
-                [LEARNER if name == SELF else names.index(name) for name in mix], self.config.tables, p=[*mix.values()]
+                [LEARNER if name == SELF else names.index(name) for name in mix], tables, p=[*mix.values()]
             )
             for role, mix in mixes.items()
         }
         seats = [drawn["opponents" if self.rules.side_of(seat) else "partner"] for seat in range(1, self.rules.seats)]
-        return names, np.stack([np.full(self.config.tables, LEARNER), *seats], 1)
+        return names, np.stack([np.full(tables, LEARNER), *seats], 1)
 
     def _agent(self, name: str, rng: np.random.Generator) -> Agent:
         if name == POOL:
             return NetworkAgent(self.pool[rng.integers(len(self.pool))])
         return fh_agents.load(name, seed=int(rng.integers(2**31)))
 
-    def _descend(self, losses_of: Losses, batches: list[Indices], rate: float) -> dict[str, float]:
-        """One gradient step for each batch. Returns the means of what the losses report."""
+    def _descend(
+        self, lessons: list[Lesson], epochs: int, steps: int, rate: float, rng: np.random.Generator
+    ) -> dict[str, float]:
+        """Each gradient step takes a share of every lesson. Returns the means of what the losses report."""
+        weights = {"loss/policy": 1.0, "loss/drills": 1.0, "loss/belief": self.config.belief_weight}
+        shares = [
+            [batch for _ in range(epochs) for batch in np.array_split(rng.permutation(lesson.size), steps)]
+            for lesson in lessons
+        ]
         seen = collections.defaultdict(list)
-        for batch in batches:
+        for batches in zip(*shares, strict=True):
             for weight in self.network.parameters():
                 weight.grad = torch.zeros_like(weight)
-            if len(batch):  # Even with nothing to add, a process must take the step with the others.
-                losses = losses_of(batch)
-                (losses["loss/policy"] + self.config.belief_weight * losses["loss/belief"]).backward()
-                for name, value in losses.items():
-                    seen[name].append(value.item())
+            for lesson, batch in zip(lessons, batches, strict=True):
+                if len(batch):  # Even with nothing to add, a process must take the step with the others.
+                    losses = lesson.losses_of(batch)
+                    torch.stack([weights[name] * losses[name] for name in losses if name in weights]).sum().backward()
+                    for name, value in losses.items():
+                        seen[name].append(value.item())
             self.cluster.average_gradients(self.network)
             if not torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM).isfinite():
                 raise TrainingError(
