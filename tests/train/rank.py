@@ -24,6 +24,8 @@ def watched(trainer):
 
 
 Trainer.iterate = watched
-config = read_recipe("smoke").updated({"checkpoint_seconds": 0, "evaluations": 0, "threads": 1})
+config = read_recipe("smoke").updated(
+    {"specialists": 3, "drills": 2, "checkpoint_seconds": 0, "evaluations": 0, "threads": 1}
+)
 trainer = runs.start(folder / "run", config) if mode == "start" else runs.resume(folder / "run")
 torch.save({"weights": trainer.network.state_dict(), "deals": seen}, folder / f"rank{rank}.pt")

@@ -6,6 +6,7 @@ import fh_agents
 from fh_env import Rules
 from fh_env.core.bids import OPEN_MISERE
 from fh_env.core.table import AUCTION
+from fh_train.cluster import Cluster
 from fh_train.config import Config
 from fh_train.drills import drill, drill_losses
 from fh_train.features import SUITLESS_ACTIONS
@@ -14,6 +15,7 @@ from fh_train.openings import openings
 from fh_train.policy import judge
 from fh_train.rollout import LEARNER
 from fh_train.snapshot import Snapshot
+from fh_train.trainer import Trainer
 
 CLUB = 0
 
@@ -60,3 +62,15 @@ def test_drills_favour_the_moves_that_did_better_and_teach_no_beliefs(network):
 @pytest.mark.parametrize("seats", [[LEARNER] * 4, [CLUB] * 4])
 def test_there_is_no_drill_without_an_open_misere_for_the_learner_to_play(network, seats):
     assert drills_of(network, seats, 100) is None
+
+
+def test_an_iteration_learns_from_its_drills_and_leaves_an_idle_specialist_alone(network):
+    trainer = Trainer(
+        Config(imitation=0, coaching=0, forced=0, tables=16, drills=20, opponents="club"), network, Cluster()
+    )
+    assert "loss/drills" in trainer.iterate().figures
+    before = [specialist.read_suit.weight.clone() for specialist in network]
+    trainer.config = trainer.config.updated({"opponents": "self", "forced": 1, "drills": 0})
+    trainer.iterate()
+    assert torch.equal(network[BIDDING].read_suit.weight, before[BIDDING])
+    assert not torch.equal(network[MISERES].read_suit.weight, before[MISERES])

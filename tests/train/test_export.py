@@ -1,10 +1,14 @@
+import json
+
 import numpy as np
+import onnx
 import pytest
 import torch
 
 import fh_agents
 from fh_env import PRESETS, Batch
 from fh_env.cli import main
+from fh_train.errors import RunError
 from fh_train.export import network_in_tier, write_tier
 from fh_train.graph import TierGraph
 from fh_train.network import Network, Shape
@@ -44,9 +48,10 @@ def test_the_tier_makes_the_torch_networks_moves(finished, tier_path):
         assert tier.act(views[0]) == network.act(views[0])
 
 
-def test_a_tier_of_specialists_asks_the_right_one_and_gives_them_all_back(tmp_path):
+@pytest.mark.parametrize("specialists", [2, 3])
+def test_a_tier_of_specialists_asks_the_right_one_and_gives_them_all_back(tmp_path, specialists):
     torch.manual_seed(0)
-    network, path = Network(Shape("australian", 8, 1, 3)), tmp_path / "three.onnx"
+    network, path = Network(Shape("australian", 8, 1, specialists)), tmp_path / "joined.onnx"
     write_tier(path, network, {})
     file, asked = fh_agents.load(path).file(PRESETS["australian"]), set()
     for batch in positions("australian"):
@@ -57,8 +62,19 @@ def test_a_tier_of_specialists_asks_the_right_one_and_gives_them_all_back(tmp_pa
                 logits, beliefs = TierGraph(network[number])(*(torch.from_numpy(array[rows]) for array in seen))
             assert torch.allclose(torch.from_numpy(file.logits(*seen)[rows]).softmax(1), logits.softmax(1), atol=1e-3)
             assert np.allclose(file.beliefs(*seen)[rows], beliefs, atol=1e-4)
-    assert asked == {0, 1, 2}
+    assert asked == set(range(specialists))
     torch.testing.assert_close(network_in_tier(path).state_dict(), network.state_dict())
+
+
+@pytest.mark.parametrize("shape", [{"specialists": 0}, {"specialists": 2}, {"blocks": 10**9}])
+def test_training_cannot_start_from_a_tier_that_misstates_its_shape(tmp_path, tier_path, shape):
+    model = onnx.load(tier_path)
+    metadata = json.loads(model.metadata_props[0].value)
+    metadata["network"] |= shape
+    model.metadata_props[0].value = json.dumps(metadata)
+    onnx.save(model, tmp_path / "odd.onnx")
+    with pytest.raises(RunError, match="cannot start from it"):
+        network_in_tier(tmp_path / "odd.onnx")
 
 
 def test_the_tier_describes_itself_but_not_the_machine(tier_path):

@@ -131,3 +131,12 @@ def test_training_starts_from_a_run_or_its_tier(tmp_path, smoke, quiet, finished
         runs.start(tmp_path / str(n), smoke.updated({"init": str(source), "iterations": 1, "width": 8}), quiet)
         first = checkpoint.load(tmp_path / str(n) / checkpoint.PREVIOUS)
         assert same_weights(first["network"], finished[1].network.state_dict())
+
+
+def test_init_gains_specialists_but_never_loses_them(tmp_path, smoke, quiet, finished):
+    short = smoke.updated({"iterations": 1})
+    runs.start(tmp_path / "split", short.updated({"init": str(finished[0]), "specialists": 3}), quiet)
+    first = checkpoint.network_in(checkpoint.load(tmp_path / "split" / checkpoint.PREVIOUS))
+    assert [same_weights(each.state_dict(), finished[1].network[0].state_dict()) for each in first] == [True] * 3
+    runs.start(tmp_path / "again", short.updated({"init": str(tmp_path / "split")}), quiet)
+    assert runs.resume(tmp_path / "again", {"iterations": 2}, quiet).network.shape.specialists == 3

@@ -89,9 +89,10 @@ def _read(path: Path) -> State:
         state = None
     if not isinstance(state, dict) or state.get("format") != FORMAT:
         raise RunError(f"{path} is not a checkpoint from `fh train`")
-    for key, newest in (("version", CHECKPOINT_VERSION), ("observation_version", OBSERVATION_VERSION)):
-        if state.get(key) not in range(1, newest + 1):
-            raise RunError(f"{path} has {key} {state.get(key)!r:.20}, and this release reads up to {newest}")
+    for key, known in (("version", [1, CHECKPOINT_VERSION]), ("observation_version", [OBSERVATION_VERSION])):
+        if state.get(key) not in known:
+            readable = " or ".join(map(str, known))
+            raise RunError(f"{path} has {key} {state.get(key)!r:.20}, and this release reads {readable}")
     if missing := {"config", "iteration", "seconds", "network", "optimizers", "pool"} - state.keys():
         raise DamagedCheckpoint(f"{path} lacks its {', '.join(sorted(missing))}")
     return _from_version_1(state) if state["version"] == 1 else state
@@ -103,4 +104,4 @@ def _from_version_1(state: State) -> State:
         {f"specialists.0.{name}": weight for name, weight in weights.items()}
         for weights in (state["network"], *state["pool"])
     )
-    return state | {"network": network, "pool": pool}
+    return state | {"version": 2, "network": network, "pool": pool}

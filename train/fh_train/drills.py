@@ -1,7 +1,8 @@
 """Drills in open misère.
 
-A setting line is several exact moves in a row, and a fifth of all hands hang on finding one. Ordinary play tries
-too few alternatives, too timidly, so drills deal extra hands and fork more boldly in them.
+A setting line is several exact moves in a row, and a match can hang on finding one. Ordinary play tries too few
+alternatives, so drills deal extra hands and fork more boldly in them. They are judged by playing on, like any other
+fork: an exact search's verdicts, which count on a perfect sequel, taught the defence less.
 """
 
 import dataclasses

@@ -16,7 +16,8 @@ from fh_agents.tiers.file import INPUTS, METADATA_KEY, TIER_VERSION, open_tier
 from fh_env import OBSERVATION_VERSION, __version__
 from fh_env.files import write_atomically
 from fh_train import checkpoint, switchboard
-from fh_train.errors import RunError
+from fh_train.config import Config
+from fh_train.errors import ConfigError, RunError
 from fh_train.graph import TierGraph
 from fh_train.network import Network, Shape
 from fh_train.policy import NetworkAgent
@@ -94,12 +95,14 @@ def network_in_tier(path: Path) -> Network:
     tier = open_tier(path)
     stored = {tensor.name: tensor for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer}
     try:
+        shape = Shape(tier.rules.preset, **tier.metadata["network"])
+        Config(width=shape.width, blocks=shape.blocks, specialists=shape.specialists)  # Checks their limits.
         with torch.device("meta"):  # Allocate nothing on the metadata's word alone.
-            network = Network(Shape(tier.rules.preset, **tier.metadata["network"]))
+            network = Network(shape)
         for number, specialist in enumerate(network.specialists):
             start = f"{switchboard.prefix(number, network.shape.specialists)}network."
             arrays = {name: onnx.numpy_helper.to_array(stored[start + name]) for name in specialist.state_dict()}
             specialist.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()}, assign=True)
-    except (KeyError, TypeError, RuntimeError) as error:
+    except (KeyError, TypeError, RuntimeError, ConfigError) as error:
         raise RunError(f"{path} plays, but did not come from `fh export`, so training cannot start from it") from error
     return network

@@ -35,8 +35,8 @@ class Network(nn.Module):
             Specialist(shape.preset, shape.width, shape.blocks) for _ in range(shape.specialists)
         )
 
-    def __getitem__(self, field: int) -> Specialist:
-        specialist = self.specialists[min(field, self.shape.specialists - 1)]
+    def __getitem__(self, number: int) -> Specialist:
+        specialist = self.specialists[number]
         assert isinstance(specialist, Specialist)
         return specialist
 
@@ -51,7 +51,7 @@ class Network(nn.Module):
         """A network that plays the same, with at least this many specialists."""
         network = copy.deepcopy(self)
         network.shape = self.shape._replace(specialists=max(specialists, self.shape.specialists))
-        network.specialists = nn.ModuleList(copy.deepcopy(self[field]) for field in range(network.shape.specialists))
+        network.specialists.extend(copy.deepcopy(self[-1]) for _ in range(self.shape.specialists, specialists))
         return network
 
     @property

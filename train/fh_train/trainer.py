@@ -158,6 +158,9 @@ class Trainer:
                 raise TrainingError(
                     f"the gradient is NaN or infinite in iteration {self.iteration}: lower learning_rate"
                 )
+            for specialist in self.network.specialists:
+                if not any(weight.grad.any() for weight in specialist.parameters() if weight.grad is not None):
+                    specialist.zero_grad()  # With nothing to learn, it would repeat its last step at full size.
             for optimizer in self.optimizers:
                 optimizer.param_groups[0]["lr"] = rate
                 optimizer.step()
