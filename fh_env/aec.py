@@ -47,6 +47,11 @@ class FiveHundredAEC(Players, AECEnv[str, Observation, Any]):
     def observe(self, agent: str) -> Observation:
         return self._observe(self._seats[agent])
 
+    def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise ResetNeeded(NEEDS_RESET)
+        return super().last(observe)
+
     def step(self, action: Any) -> None:
         if self._is_over:
             if not self.agents:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -103,11 +103,17 @@ class Views:
     def __len__(self) -> int:
         return len(self.tables)
 
-    def __getitem__(self, index: int) -> View:
+    @overload
+    def __getitem__(self, index: int) -> View: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Views": ...
+    def __getitem__(self, index: int | slice) -> "View | Views":
+        if isinstance(index, slice):
+            return Views(self.rules, self.tables[index].copy())
         return View(self.rules, copy_table(self.tables[index]))
 
     def __iter__(self) -> Iterator[View]:
-        return map(self.__getitem__, range(len(self)))
+        return (self[index] for index in range(len(self)))
 
     @property
     def observation(self) -> NDArray[np.int8]:

@@ -110,3 +110,10 @@ def test_global_generators_are_left_alone():
 def test_bad_counts_are_refused(arguments):
     with pytest.raises(ValueError, match="or more"):
         Batch(**arguments)
+
+
+def test_a_slice_of_views_is_those_views():
+    views = Batch(6, seed=0).views()
+    some = views[4::-2]
+    assert list(some) == [views[4], views[2], views[0]]
+    assert np.array_equal(some.observation, views.observation[4::-2])

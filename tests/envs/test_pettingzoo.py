@@ -145,6 +145,11 @@ def test_the_misere_partner_stays_alive_unselected_and_is_paid():
         env.step(None)
 
 
+def test_last_asks_for_a_reset_first():
+    with pytest.raises(ResetNeeded, match=r"call reset\(\)"):
+        fh_env.env().last()
+
+
 def test_points_are_paid_once_each_hand_and_infos_follow_the_score():
     env, rng = fh_env.env({"target": 5000}, reward="points"), np.random.default_rng(0)
     env.reset(seed=0)
