@@ -4,7 +4,9 @@ It cannot matter to the tricks which of them is played, so the networks always p
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.bits import count, has, lowest
 from fh_env.core.cards import ABOVE, ALL_CARDS, CARDS, SUIT_CARDS, SUIT_OF, top_card
 from fh_env.core.jit import kernel, large_kernel
@@ -38,6 +40,18 @@ def distinct_choices(table: Table) -> int:
             cards &= cards - 1
             distinct ^= int(_equal_below(table, card, in_play) >= 0) << card
     return distinct
+
+
+@large_kernel
+def distinct_masks(tables: Tables, where: Indices) -> NDArray[np.bool_]:
+    """`[n, action]`: the `distinct_choices` at each chosen table."""
+    masks = np.zeros((len(where), ACTION_COUNT), np.bool_)
+    for n in range(len(where)):
+        distinct, first = distinct_choices(tables[where[n]]), first_choice(tables[where[n]])
+        while distinct:
+            masks[n, first + lowest(distinct)] = True
+            distinct &= distinct - 1
+    return masks
 
 
 @large_kernel

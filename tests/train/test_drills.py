@@ -3,14 +3,15 @@ import pytest
 import torch
 
 import fh_agents
+from fh_agents.network.features import SUITLESS_ACTIONS
+from fh_agents.network.referrals import BIDDING, MISERES
 from fh_env import Rules
 from fh_env.core.bids import OPEN_MISERE
 from fh_env.core.table import AUCTION
 from fh_train.cluster import Cluster
 from fh_train.config import Config
 from fh_train.drills import drill, drill_losses
-from fh_train.features import SUITLESS_ACTIONS
-from fh_train.network import BIDDING, MISERES, Network, Shape
+from fh_train.network import Network, Shape
 from fh_train.openings import openings
 from fh_train.policy import judge
 from fh_train.rollout import LEARNER

@@ -19,7 +19,7 @@ from fh_train.policy import NetworkAgent, judge
 def full_precision(monkeypatch):
     """Training rounds for speed, which can tip a near tie between two moves."""
     monkeypatch.setattr("fh_train.specialist._HAS_BFLOAT16", False)
-    monkeypatch.setattr("fh_train.matrices.IS_SUPPORTED", False)
+    monkeypatch.setattr("fh_agents.network.matrices.IS_SUPPORTED", False)
 
 
 def positions(preset):

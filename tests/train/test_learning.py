@@ -3,6 +3,7 @@ import pytest
 import torch
 
 import fh_agents
+from fh_agents.network.referrals import BIDDING, MISERES, TRICKS
 from fh_agents.stakes import worth
 from fh_env import Game, Rules
 from fh_env.core.bids import MISERE, OPEN_MISERE
@@ -11,7 +12,7 @@ from fh_env.position import copy_table
 from fh_train.cluster import Cluster
 from fh_train.config import Config
 from fh_train.errors import TrainingError
-from fh_train.network import BIDDING, MISERES, TRICKS, Network, Shape
+from fh_train.network import Network, Shape
 from fh_train.openings import openings
 from fh_train.policy import judge
 from fh_train.ppo import ppo_losses

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 
+from fh_agents.network import matrices
 from fh_env import PRESETS, Batch
-from fh_train import matrices
 from fh_train.network import Network, Shape
 from fh_train.snapshot import Snapshot
 

@@ -11,6 +11,7 @@ import onnx
 import torch
 
 import fh_eval
+from fh_agents.network.referrals import weights_of
 from fh_agents.registry import full_name
 from fh_agents.tiers.file import INPUTS, METADATA_KEY, TIER_VERSION, open_tier
 from fh_env import OBSERVATION_VERSION, __version__
@@ -93,16 +94,15 @@ def export_run(run: Path, path: Path, deals: int) -> dict[str, Any] | None:
 
 def network_in_tier(path: Path) -> Network:
     tier = open_tier(path)
-    stored = {tensor.name: tensor for tensor in onnx.load_from_string(path.read_bytes()).graph.initializer}
+    stored = tier.weights()
     try:
         shape = Shape(tier.rules.preset, **tier.metadata["network"])
         Config(width=shape.width, blocks=shape.blocks, specialists=shape.specialists)  # Checks their limits.
         with torch.device("meta"):  # Allocate nothing on the metadata's word alone.
             network = Network(shape)
         for number, specialist in enumerate(network.specialists):
-            start = f"{switchboard.prefix(number, network.shape.specialists)}network."
-            arrays = {name: onnx.numpy_helper.to_array(stored[start + name]) for name in specialist.state_dict()}
-            specialist.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()}, assign=True)
+            own = weights_of(number, shape.specialists, stored)
+            specialist.load_state_dict({name: torch.tensor(own[name]) for name in specialist.state_dict()}, assign=True)
     except (KeyError, TypeError, RuntimeError, ConfigError) as error:
         raise RunError(f"{path} plays, but did not come from `fh export`, so training cannot start from it") from error
     return network

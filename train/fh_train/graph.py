@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from fh_agents.network.features import CLOSED_PLANES, NO_CARD, SUIT_ACTIONS, ZERO
 from fh_env.core import layout
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import CARDS, NO_TRUMPS, STRAINS, SUITS
-from fh_train.features import CLOSED_PLANES, NO_CARD, SUIT_ACTIONS, ZERO
 from fh_train.policy import RULED_OUT
 from fh_train.specialist import Specialist
 

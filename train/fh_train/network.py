@@ -7,17 +7,13 @@ import copy
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import nn
 
-from fh_env.core.jit import large_kernel
+from fh_agents.network.referrals import BIDDING, referrals
 from fh_env.core.many import Indices
-from fh_env.core.table import AUCTION, Tables, is_misere
+from fh_env.core.table import Tables
 from fh_train.specialist import Specialist
-
-# The fields of play. With fewer specialists than fields, the last one takes the rest.
-BIDDING, TRICKS, MISERES = range(3)
 
 
 class Shape(NamedTuple):
@@ -41,11 +37,7 @@ class Network(nn.Module):
         return specialist
 
     def referrals(self, tables: Tables, where: Indices) -> Iterator[tuple[int, Indices]]:
-        """Each specialist's number, with the places in `where` that are its to decide, if there are any."""
-        numbers = np.minimum(_fields(tables, where), self.shape.specialists - 1)
-        for number in range(self.shape.specialists):
-            if len(places := np.flatnonzero(numbers == number)):
-                yield number, places
+        return referrals(self.shape.specialists, tables, where)
 
     def split(self, specialists: int) -> "Network":
         """A network that plays the same, with at least this many specialists."""
@@ -57,12 +49,3 @@ class Network(nn.Module):
     @property
     def device(self) -> torch.device:
         return self[BIDDING].device
-
-
-@large_kernel
-def _fields(tables: Tables, where: Indices) -> Indices:
-    fields = np.empty(len(where), np.int64)
-    for n in range(len(where)):
-        table = tables[where[n]]
-        fields[n] = BIDDING if table.phase == AUCTION else MISERES if is_misere(table) else TRICKS
-    return fields

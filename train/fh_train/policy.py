@@ -7,17 +7,15 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from fh_agents.equals import distinct_choices
+from fh_agents.equals import distinct_masks
+from fh_agents.network.features import features_of
 from fh_env import View, Views
-from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.bits import has
 from fh_env.core.cards import CARDS
 from fh_env.core.jit import large_kernel
 from fh_env.core.knowledge import unseen_cards
 from fh_env.core.many import Indices
 from fh_env.core.table import Tables
-from fh_env.core.turn import first_choice
-from fh_train.features import features_of
 from fh_train.network import Network
 from fh_train.snapshot import Snapshot
 from fh_train.specialist import HOLDERS, Specialist
@@ -40,7 +38,7 @@ def judge(network: Network, tables: Tables, where: Indices) -> Judgement:
     logits, beliefs = (torch.cat(parts) for parts in zip(*opinions, strict=True))
     back, considered, holders = (
         torch.from_numpy(array).to(network.device)
-        for array in (order.argsort(), _considered(tables, where), _holders(tables, where[order]))
+        for array in (order.argsort(), distinct_masks(tables, where), _holders(tables, where[order]))
     )
     log_probs = logits[back].masked_fill(~considered, RULED_OUT).log_softmax(1)
     return Judgement(log_probs, considered, torch.nn.functional.cross_entropy(beliefs, holders, ignore_index=SEEN))
@@ -54,16 +52,6 @@ def _opinion(specialist: Specialist, tables: Tables, where: Indices) -> tuple[Te
         hidden = specialist.read(features)
         logits, beliefs = specialist.policy(*hidden).float(), specialist.beliefs(*hidden).float()
     return logits.gather(1, slots), beliefs.transpose(1, 2).gather(2, slots[:, None, :CARDS].expand(-1, HOLDERS, -1))
-
-
-@large_kernel
-def _considered(tables: Tables, where: Indices) -> NDArray[np.bool_]:
-    mask = np.zeros((len(where), ACTION_COUNT), np.bool_)
-    for n in range(len(where)):
-        distinct, first = distinct_choices(tables[where[n]]), first_choice(tables[where[n]])
-        for action in range(first, min(first + 63, ACTION_COUNT)):
-            mask[n, action] = has(distinct, action - first)
-    return mask
 
 
 @large_kernel
@@ -91,7 +79,7 @@ class NetworkAgent:
         return int(self.act_batch(Views(view.rules, np.array([view.table])))[0])
 
     def act_batch(self, views: Views) -> NDArray[np.int64]:
-        considered = _considered(views.tables, np.arange(len(views)))
+        considered = distinct_masks(views.tables, np.arange(len(views)))
         actions, open_choice = considered.argmax(1), np.flatnonzero(considered.sum(1) > 1)
         logits = self._snapshot.logits(views.tables, open_choice)
         actions[open_choice] = np.where(considered[open_choice], logits, -np.inf).argmax(1)

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from fh_agents.network.features import SUIT_ACTIONS, SUITLESS_ACTIONS, Features, wiring_for
 from fh_env.core.cards import SUITS
 from fh_env.core.table import MAX_SEATS
-from fh_train.features import SUIT_ACTIONS, SUITLESS_ACTIONS, Features, wiring_for
 
 HOLDERS = MAX_SEATS  # An unseen card is with nobody (0), or that many seats to the left.
 _HAS_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()

@@ -6,14 +6,10 @@ import numpy as np
 import onnx
 from onnx import GraphProto, NodeProto, TensorProto, helper, numpy_helper
 
+from fh_agents.network.referrals import prefix
 from fh_env.core import layout
 from fh_env.core.bids import MISERE, OPEN_MISERE
 from fh_env.core.table import AUCTION
-
-
-def prefix(number: int, specialists: int) -> str:
-    """What the names of a specialist's weights start with, in the joined graph."""
-    return f"specialist_{number}." if specialists > 1 else ""
 
 
 def joined(graphs: list[GraphProto]) -> GraphProto:
@@ -48,7 +44,7 @@ def joined(graphs: list[GraphProto]) -> GraphProto:
 
 
 def _referral(specialists: int) -> list[NodeProto]:
-    """`specialist` is each row's number, as in `Network.referrals`. `rows` counts from 0, in a column."""
+    """`specialist` is each row's number, as in `referrals`. `rows` counts from 0, in a column."""
     signs = [layout.PHASE.start + AUCTION, layout.CONTRACT.start + MISERE, layout.CONTRACT.start + OPEN_MISERE]
     return [
         *(_constant(name, value) for name, value in [("signs", signs), ("zero", 0), ("one", 1), ("second_axis", [1])]),

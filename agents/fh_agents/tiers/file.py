@@ -41,11 +41,10 @@ class TierFile:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4  # Failures reach the user as errors instead.
+        self._bytes = path.read_bytes()
         try:
             # From bytes, so that the file cannot pull in weights from other files.
-            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
-        except OSError:
-            raise
+            self._session = onnxruntime.InferenceSession(self._bytes, options, ["CPUExecutionProvider"])
         except Exception as error:
             raise self._fault("it is damaged, or not an ONNX model") from error
         self.metadata = self._read_metadata()
@@ -110,6 +109,20 @@ class TierFile:
                 raise self._fault(f"its {output} have shape {np.shape(result)}, not {results[rows].shape}")
             results[rows] = result
         return results
+
+    def weights(self) -> dict[str, NDArray[np.float32]]:
+        """The graph's float32 constants, by name."""
+        import onnx  # Only search and training need it, and it is slow to import.
+
+        try:
+            tensors = onnx.load_from_string(self._bytes).graph.initializer
+        except Exception:  # ONNX Runtime also opens a format of its own.
+            return {}
+        return {
+            tensor.name: np.frombuffer(tensor.raw_data, "<f4").reshape(tuple(tensor.dims))
+            for tensor in tensors
+            if tensor.data_type == onnx.TensorProto.FLOAT and tensor.raw_data
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         return open_tier, (self.path,)

@@ -9,7 +9,6 @@ from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 from numpy.typing import NDArray
-from torch import nn
 
 from fh_env.core.jit import kernel, large_kernel
 
@@ -20,6 +19,7 @@ TILE_ROWS, TILE_COLUMNS = LANES // 2, 2 * LANES  # The sums fill half of the vec
 _MULTIPLY_PAIRS = "llvm.x86.avx512.pmaddw.d.512" if LANES == 16 else "llvm.x86.avx2.pmadd.wd"
 _LARGEST_INPUT = 2047
 _WEIGHTS_TOTAL = 2**19  # So that no sum, even of the largest inputs, overflows 32 bits.
+_EPSILON = 1e-5  # As in torch's LayerNorm.
 
 Matrix = NDArray[np.float32]
 
@@ -30,26 +30,22 @@ class Linear(NamedTuple):
     bias: NDArray[np.float32]
 
     @classmethod
-    def of(cls, layer: nn.Linear) -> "Linear":
-        """Outputs are padded to whole tiles."""
-        spare = -layer.out_features % TILE_COLUMNS
-        weights = nn.functional.pad(layer.weight.detach(), (0, layer.in_features % 2, 0, spare))
-        sizes = weights.abs()
-        units = (sizes.sum(1) / _WEIGHTS_TOTAL).maximum(sizes.amax(1) / np.iinfo(np.int16).max).clamp(min=1e-30)
-        rounded = (weights / units[:, None]).round().short()
-        tiles = rounded.view(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).transpose(1, 2).contiguous()
-        bias = np.zeros(layer.out_features, np.float32) if layer.bias is None else layer.bias.detach().numpy()
-        return cls(tiles.numpy(), units.numpy(), np.pad(bias, (0, spare)))
+    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None) -> "Linear":
+        """`weight` is `[output, input]`. Outputs are padded to whole tiles."""
+        outputs, inputs = weight.shape
+        spare = -outputs % TILE_COLUMNS
+        weights = np.pad(weight, ((0, spare), (0, inputs % 2)))
+        sizes = np.abs(weights)
+        units = np.maximum(sizes.sum(1) / _WEIGHTS_TOTAL, sizes.max(1) / np.iinfo(np.int16).max).clip(min=1e-30)
+        with np.errstate(invalid="ignore"):  # A NaN lives on in `units`, and is reported from the results.
+            rounded = (weights / units[:, None]).round().astype(np.int16)
+        tiles = rounded.reshape(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy()
+        return cls(tiles, units, np.pad(np.zeros(outputs, np.float32) if bias is None else bias, (0, spare)))
 
 
 class Norm(NamedTuple):
     gain: NDArray[np.float32]
     bias: NDArray[np.float32]
-    epsilon: float
-
-    @classmethod
-    def of(cls, layer: nn.LayerNorm) -> "Norm":
-        return cls(layer.weight.detach().numpy().copy(), layer.bias.detach().numpy().copy(), layer.eps)
 
 
 class Rounded(NamedTuple):
@@ -139,13 +135,13 @@ def _plus(typing: Any, total: Any, term: Any) -> Any:
 
 @large_kernel
 def normalise(layer: Norm, inputs: Matrix, out: Matrix) -> None:
-    (gain, bias, epsilon), width = layer, inputs.shape[1]
+    (gain, bias), width = layer, inputs.shape[1]
     for row in range(len(inputs)):
         total = squares = np.float32(0)
         for i in range(width):
             total, squares = _plus(total, inputs[row, i]), _plus(squares, inputs[row, i] * inputs[row, i])
         mean = total / np.float32(width)
-        scale = np.float32(1 / math.sqrt(max(squares / width - mean * mean, 0) + epsilon))
+        scale = np.float32(1 / math.sqrt(max(squares / width - mean * mean, 0) + _EPSILON))
         for i in range(width):
             out[row, i] = (inputs[row, i] - mean) * scale * gain[i] + bias[i]
 

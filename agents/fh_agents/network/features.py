@@ -4,8 +4,8 @@ Each suit is one row, trumps first, with the bowers and the Joker where they bel
 still in play close ranks, so "the second-best heart left" always sits in the same place. The network
 scores places, and `slots` says which place stands for each action.
 
-A `Wiring` holds the index tables. `encode` follows them in a kernel, for training; `fh_train.graph` follows
-them in torch, for the exported file.
+A `Wiring` holds the index tables. `encode` follows them in a kernel; `fh_train.graph` follows them in torch,
+for the exported file.
 """
 
 import functools
