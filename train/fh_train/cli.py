@@ -36,7 +36,7 @@ def train(
     """Train a network by PPO self-play. Flags override the recipe."""
     changes = {name: value for name, value in flags.items() if value is not None}
     config = (read_recipe(recipe) if recipe else Config()).updated({} if resume and not recipe else changes)
-    _need("train", "torch", "tensorboard", "onnx")
+    _need("train", "torch", "tensorboard")
     from fh_train import run as runs
 
     # A resumed run has its own settings, so the command that started it can be repeated with --resume.
@@ -73,7 +73,7 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace an existing tier.")] = False,
 ) -> None:
     """Turn a run into a tier: one ONNX file that plays without torch. By default it takes the run's name."""
-    _need("export", "torch", "onnx", "onnxscript")
+    _need("export", "torch", "onnxscript")
     if name and out:
         raise ConfigError("give --name or --out, not both")
     if not run.exists():
