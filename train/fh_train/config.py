@@ -82,6 +82,7 @@ class Config:
     unusual: float = _setting(0.0, "The share of hands that start with a freak deal or a stranger's calls.", 0, 1)
     equity: str = _setting("curve", "Match equity: a curve of the lead, or the table that is fitted to real matches.")
     init_rules: str = _setting("", "Of a tier with several networks, start from this preset's, not that of `rules`.")
+    focus: str = _setting("all", "For forks: learn from all decisions, or only from card play in tricks or miseres.")
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
@@ -96,9 +97,13 @@ class Config:
             raise ConfigError(f"{self.rules} has no misère, so drills must be 0, and specialists 1 or 2")
         self.mix("partner"), self.mix("opponents")
         self._check_model_and_algorithm()
-        object.__setattr__(self, "equity", self.equity.lower())
-        if self.equity not in ("curve", "table"):
-            raise ConfigError(f"equity is curve or table, not {self.equity!r:.60}")
+        self._check_word("equity", "curve", "table")
+        self._check_word("focus", "all", "tricks", "miseres")
+
+    def _check_word(self, name: str, *words: str) -> None:
+        object.__setattr__(self, name, word := getattr(self, name).lower())
+        if word not in words:
+            raise ConfigError(f"{name} is {' or '.join(words)}, not {word!r:.60}")
 
     def _check_model_and_algorithm(self) -> None:
         if self.model and not IMPORT_PATH.fullmatch(self.model):

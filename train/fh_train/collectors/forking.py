@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fh_env.agent import play_out
 from fh_env.arrays import join, take
-from fh_env.core.many import Indices, apply_at
+from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.table import DISCARD, OVER, Tables
 from fh_train.collectors.iteration import Choose, Iteration, Points
 from fh_train.collectors.sampling import NO_FORK, sample_moves
@@ -18,6 +18,10 @@ class Forks(NamedTuple):
     actions: Indices  # [n, 2]: the move made, and its rival
     log_probs: NDArray[np.float32]  # [n, 2]
     returns: Points  # [n, 2]
+
+    @property
+    def is_tie(self) -> Flags:
+        return np.equal(*self.returns.T)
 
     def only(self, rows: Indices) -> "Forks":
         return Forks(take(self.positions, rows), self.actions[rows], self.log_probs[rows], self.returns[rows])

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import nn
 
+from fh_agents.networks.rollout_policy import rollout_policy
+from fh_agents.networks.tier import Tier
 from fh_agents.registry import Pinned
 from fh_agents.search.equals import next_choices
 from fh_agents.search.equity_table import fitted_equity
 from fh_agents.search.match_equity import match_equity
 from fh_env import Agent, Rules
-from fh_env.agent import TurnTaker, play_on
+from fh_env.agent import Player, TurnTaker, play_on
 from fh_env.core.bids import LEVEL, OPEN_MISERE, VALUE
 from fh_env.core.many import Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, Rng, Tables
@@ -98,14 +100,17 @@ class Iteration:
         """Play on to that phase, with `choose` making the learner's moves."""
         learner, bits = _Choices(choose), 1 << np.arange(self.rules.seats)
         seats = [(seating == number) @ bits for number in range(len(self._names))]
-        play_on([learner, *map(self._agent, self._names[1:])], self.rules, tables, seats, until)
+        play_on([learner, *map(self._player, self._names[1:])], self.rules, tables, seats, until)
         self.decisions += learner.decisions
+
+    def equity(self, tables: Tables, sides: Indices) -> Points:
+        equity = fitted_equity if self.config.equity == "table" else match_equity
+        return equity(tables, sides, self.config.match_weight)
 
     def returns(self, positions: Tables, ends: Tables) -> Points:
         """What the rest of each hand brought the seat to act: its gain in match equity, and the bonus for tricks."""
         sides, rows = positions["to_act"].astype(np.int64) % self.rules.sides, np.arange(len(ends))
-        equity = fitted_equity if self.config.equity == "table" else match_equity
-        before, after = (equity(tables, sides, self.config.match_weight) for tables in (positions, ends))
+        before, after = self.equity(positions, sides), self.equity(ends, sides)
         # Counted from an even share, so that the bonus adds little to what a critic must predict.
         early, late = (at["tricks"][rows, sides] - at["tricks_played"] / np.float32(2) for at in (positions, ends))
         return after - before + self._bonus(positions) * (late - early)
@@ -121,6 +126,13 @@ class Iteration:
     def _bonus(self, positions: Tables) -> Points:
         """Only once a contract for tricks is settled."""
         return np.float32(self.trick_bonus) * ((positions["phase"] != AUCTION) & (LEVEL[positions["contract"]] > 0))
+
+    def _player(self, name: str) -> Player:
+        """A tier that is only the built-in network runs in kernels, like the learner."""
+        agent = self._agent(name)
+        if type(agent) is Tier and not agent.bar and (policy := rollout_policy(agent.file(self.rules))).is_compiled:
+            return policy
+        return agent
 
     def _load(self, name: str) -> Agent:
         if name == POOL:
