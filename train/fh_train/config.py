@@ -21,6 +21,7 @@ SELF, POOL = "self", "pool"
 ALGORITHMS = {
     "forks": "fh_train.algorithms.forks:ForkedHands",
     "ppo": "fh_train.algorithms.ppo:PPO",
+    "auction": "fh_train.algorithms.auction:Auction",
     "dmc": "fh_train.algorithms.dmc:DeepMonteCarlo",
 }
 

@@ -15,6 +15,7 @@ _NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
 _MOMENTUM = 0.9
 _ADAM_LIKE = 0.2  # Gives an update about the size of Adam's, so that both can share a learning rate.
 _WEIGHT_DECAY = 0.02
+_NEGLIGIBLE = 1e-7  # A dead unit's momentum fades into subnormal numbers, which multiply twenty times more slowly.
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
@@ -22,7 +23,7 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     a, b, c = _NEWTON_SCHULZ
-    matrix = matrix / (matrix.norm() + 1e-12)
+    matrix = (matrix / (matrix.norm() + 1e-12)).hardshrink(_NEGLIGIBLE)
     for _ in range(5):
         gram = matrix @ matrix.T
         matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)

@@ -44,6 +44,7 @@ def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
     if config.model:  # Better to hear now than after the run. The built-in network's export is tested.
         cluster.on_leader(lambda: bool(to_tier(network, rules, lowest_of_equals=True)))
     trainer = Trainer(config, network, cluster)
+    _inherit_companion(trainer)
 
     with contextlib.ExitStack() as stack:
 
@@ -117,8 +118,20 @@ def _first_network(config: Config) -> tuple[Config, nn.Module]:
     return dataclasses.replace(config, width=width, blocks=blocks, specialists=specialists), network
 
 
+def _inherit_companion(trainer: Trainer) -> None:
+    config, companion = trainer.config, trainer.learner.companion
+    if companion and _is_a_run(config.init):
+        source = checkpoint.config_in(state := checkpoint.load(Path(config.init)))
+        if (source.algorithm, source.rules) == (config.algorithm, config.rules):
+            companion.load_state_dict(state["companion"])
+
+
+def _is_a_run(init: str) -> bool:
+    return bool(init) and Path(init).exists() and not init.lower().endswith(".onnx")
+
+
 def _saved_network(config: Config) -> tuple[Config, nn.Module]:
-    if Path(config.init).exists() and not config.init.lower().endswith(".onnx"):
+    if _is_a_run(config.init):
         state = checkpoint.load(Path(config.init))
         return checkpoint.config_in(state), checkpoint.network_in(state)
     try:

@@ -57,16 +57,16 @@ class Trainer:
     def __init__(self, config: Config, network: nn.Module, cluster: Cluster) -> None:
         self.config, self.cluster, self.rules = config, cluster, Rules.of(config.rules)
         self.network, self.algorithm = network.to(cluster.device), _algorithm_named(config.algorithm)
-        self.learner = Learner(network, self._critic()).to(cluster.device)
+        with seeded_torch(config.seed):
+            self.learner = Learner(network, self._critic(), self.algorithm.companion(self.rules)).to(cluster.device)
         self.optimizers = [optimizer for part in self.learner.children() for optimizer in optimizers_for(part)]
         self.pool: collections.deque[nn.Module] = collections.deque(maxlen=POOL_SIZE)
         self.agents = {name: pin(name) for name in config.agents}
         self.iteration, self.seconds = 0, 0.0
 
     def _critic(self) -> Critic | None:
-        with seeded_torch(self.config.seed):
-            is_needed = self.algorithm.needs_value and contract.check(self.network, self.rules).value is None
-            return Critic(self.rules) if is_needed else None
+        is_needed = self.algorithm.needs_value and contract.check(self.network, self.rules).value is None
+        return Critic(self.rules) if is_needed else None
 
     @property
     def progress(self) -> float:
@@ -129,6 +129,7 @@ class Trainer:
             "seconds": self.seconds,
             "network": self.network.state_dict(),
             "critic": self.learner.critic.state_dict() if self.learner.critic else None,
+            "companion": self.learner.companion.state_dict() if self.learner.companion else None,
             "probe": probe_of(self.network, self.rules) if self.config.model else None,
             "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
             "pool": [past.state_dict() for past in self.pool],
@@ -142,6 +143,8 @@ class Trainer:
         self.network.load_state_dict(state["network"])
         if self.learner.critic:
             self.learner.critic.load_state_dict(state["critic"])
+        if self.learner.companion:
+            self.learner.companion.load_state_dict(state["companion"])
         for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
 

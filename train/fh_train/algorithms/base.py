@@ -4,11 +4,12 @@ import abc
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
+from fh_agents.certain_tricks import underbids
 from fh_agents.styles import unnatural_bids
-from fh_env import Phase
-from fh_env.core.many import Indices
+from fh_env import Phase, Rules
+from fh_env.core.many import Flags, Indices
 from fh_env.core.table import Tables
 from fh_train.collectors.iteration import Iteration
 from fh_train.models.learner import RULED_OUT, Evaluation
@@ -40,6 +41,11 @@ class Algorithm(abc.ABC):
         self.figures: dict[str, float] = {}
         """For TensorBoard, about what was collected."""
 
+    @staticmethod
+    def companion(rules: Rules) -> nn.Module | None:
+        """A second network, as `learner.companion`. It is trained and saved with the model, but is no part of it."""
+        return None
+
     @abc.abstractmethod
     def collect(self, tables: Tables) -> int:
         """Play these hands to the end, and return the number of samples to learn from."""
@@ -60,9 +66,13 @@ class Algorithm(abc.ABC):
         if seen.belief_losses is not None:
             losses["belief"] = self.config.belief_weight * (weights * seen.belief_losses).mean()
         if self.config.natural_weight:
-            natural = seen.log_probs.masked_fill(self.learner.tensor(unnatural_bids(seen.positions)), RULED_OUT)
+            natural = seen.log_probs.masked_fill(self.learner.tensor(barred_calls(seen.positions)), RULED_OUT)
             losses["natural"] = -self.config.natural_weight * natural.logsumexp(1).mean()
         return losses
+
+
+def barred_calls(tables: Tables) -> Flags:
+    return unnatural_bids(tables) | underbids(tables)
 
 
 def clipped_objective(log_ratios: Tensor, advantages: Tensor, clip: float) -> Tensor:

@@ -15,9 +15,9 @@ from fh_agents.search.equals import next_choices
 from fh_agents.search.equity_table import fitted_equity
 from fh_agents.search.match_equity import match_equity
 from fh_env import Agent, Rules
-from fh_env.agent import Player, TurnTaker, play_on
+from fh_env.agent import CompiledAgent, Player, TurnTaker, play_on
 from fh_env.core.bids import LEVEL, OPEN_MISERE, VALUE
-from fh_env.core.many import Indices, apply_at
+from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, Rng, Tables
 from fh_train.config import POOL, SELF, Config
 from fh_train.models.learner import Learner
@@ -95,6 +95,10 @@ class Iteration:
         drawn = [self.rng.choice([*map(self._names.index, mix)], tables, p=[*mix.values()]) for mix in mixes]
         others = [drawn[self.rules.side_of(seat) > 0] for seat in range(1, self.rules.seats)]
         return np.stack([np.full(tables, LEARNER), *others], 1)
+
+    def bots(self, seating: Indices) -> Flags:
+        """`[table, seat]`: where a scripted bot sits."""
+        return np.array([False, *(isinstance(self._agent(name), CompiledAgent) for name in self._names[1:])])[seating]
 
     def play(self, tables: Tables, seating: Indices, choose: Choose, until: int = OVER) -> None:
         """Play on to that phase, with `choose` making the learner's moves."""

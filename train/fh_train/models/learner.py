@@ -32,9 +32,9 @@ class Evaluation(NamedTuple):
 class Learner(nn.Module):
     """The hidden cards serve only as the beliefs' target and the critic's input: the model never gets them."""
 
-    def __init__(self, model: nn.Module, critic: Critic | None = None) -> None:
+    def __init__(self, model: nn.Module, critic: Critic | None = None, companion: nn.Module | None = None) -> None:
         super().__init__()
-        self.model, self.critic = model, critic
+        self.model, self.critic, self.companion = model, critic, companion
 
     def forward(self, positions: Tables) -> Evaluation:
         inputs, holders = self._inputs(positions), self.tensor(holders_of(positions))

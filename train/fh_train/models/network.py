@@ -18,6 +18,10 @@ from fh_train.models.specialist import Specialist
 _HAS_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()  # Elsewhere it is emulated, and far slower.
 
 
+def in_bfloat16(device: torch.device, wanted: bool = True) -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=wanted and device.type == "cpu" and _HAS_BFLOAT16)
+
+
 class Network(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -32,7 +36,7 @@ class Network(nn.Module):
         return specialist
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Tensor]:
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and observation.is_cpu and _HAS_BFLOAT16):
+        with in_bfloat16(observation.device, self.training):
             if len(self.specialists) == 1:
                 return self[0](observation, action_mask)
             numbers = self.route(observation)
