@@ -12,7 +12,7 @@ from torch.utils.tensorboard import SummaryWriter
 import fh_eval
 from fh_env.core.bids import LEVEL, MISERE, NO_BID, OPEN_MISERE, STRAIN
 from fh_env.core.cards import NO_TRUMPS
-from fh_env.core.table import Tables
+from fh_env.core.table import OVER, Tables
 from fh_train.models.snapshot import Snapshot
 from fh_train.trainer import Outcome, Trainer
 
@@ -26,6 +26,7 @@ def contract_mix(hands: Tables) -> dict[str, float]:
         return {}
     contract = hands["contract"]
     bid = contract != NO_BID
+    played = bid & (hands["phase"] == OVER)  # A run with a focus leaves the rest unplayed.
     plain = bid & (LEVEL[contract] > 0)
     shares = {
         "thrown_in": ~bid,
@@ -34,7 +35,7 @@ def contract_mix(hands: Tables) -> dict[str, float]:
         "misere": contract == MISERE,
         "open_misere": contract == OPEN_MISERE,
         **{f"level_{level}": plain & (LEVEL[contract] == level) for level in range(6, 11)},
-    } | ({"made": hands["made"][bid]} if bid.any() else {})
+    } | ({"made": hands["made"][played]} if played.any() else {})
     return {f"contracts/{name}": float(flags.mean()) for name, flags in shares.items()}
 
 

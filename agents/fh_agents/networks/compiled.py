@@ -19,6 +19,7 @@ from fh_env.threads import even_shares, share_out
 
 _WORTH_A_THREAD = 128  # tables
 _ROUNDING = 0.01  # The kernels' error stays within this share of the largest logit.
+_COARSE_ROUNDING = 0.05
 
 
 class NotThisNetwork(ValueError):
@@ -29,16 +30,22 @@ class CompiledNetwork:
     """`weights` has each specialist's. `expected` is the real network's logits at the `probes`."""
 
     def __init__(
-        self, preset: str, width: int, blocks: int, weights: Sequence[Mapping[str, Matrix]], expected: Matrix
+        self,
+        preset: str,
+        width: int,
+        blocks: int,
+        weights: Sequence[Mapping[str, Matrix]],
+        expected: Matrix,
+        is_coarse: bool = False,
     ) -> None:
         try:
-            self._specialists = [compiled(wiring_for(preset), width, blocks, own) for own in weights]
+            self._specialists = [compiled(wiring_for(preset), width, blocks, own, is_coarse) for own in weights]
         except (KeyError, ValueError) as error:
             raise NotThisNetwork("its weights have other names or shapes") from error
         tables = probes(preset)
         considered = distinct_masks(tables, everywhere := np.arange(len(tables)))
         gap = np.abs(self.logits(tables, everywhere) - expected)[considered].max()
-        if not gap <= _ROUNDING * np.abs(expected[considered]).max():
+        if not gap <= (_COARSE_ROUNDING if is_coarse else _ROUNDING) * np.abs(expected[considered]).max():
             raise NotThisNetwork(f"its logits differ by up to {gap:.2g}")
 
     def logits(self, tables: Tables, where: Indices, threads: int = 1) -> Matrix:

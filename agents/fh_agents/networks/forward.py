@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fh_agents.networks.features import SUIT_ACTIONS, SUITLESS_ACTIONS, Features, Wiring, encode_tables
-from fh_agents.networks.layers import Linear, Matrix, Norm, Rounded, linear, normalise, relu
+from fh_agents.networks.layers import Linear, Matrix, Norm, Rounded, aligned, linear, normalise, relu
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import SUITS
 from fh_env.core.many import Indices
-from fh_env.core.native import simd
+from fh_env.core.native import amx, simd
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import Tables
 
@@ -61,7 +61,7 @@ def can_compile(width: int) -> bool:
     return simd.IS_SUPPORTED and width % simd.TILE_COLUMNS == 0
 
 
-def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix]) -> Forward:
+def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix], is_coarse: bool = False) -> Forward:
     """Raises KeyError or ValueError unless the weights are those of such a network, since kernels check no bounds."""
 
     def copied(name: str, *shape: int) -> Matrix:
@@ -69,7 +69,7 @@ def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matr
 
     def layer(name: str, inputs: int, outputs: int, has_bias: bool = True) -> Linear:
         bias = copied(f"{name}.bias", outputs) if has_bias else None
-        return Linear.of(copied(f"{name}.weight", outputs, inputs), bias)
+        return Linear.of(copied(f"{name}.weight", outputs, inputs), bias, is_coarse)
 
     def norm(name: str, size: int) -> Norm:
         return Norm(copied(f"{name}.weight", size), copied(f"{name}.bias", size))
@@ -97,7 +97,7 @@ def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matr
 
 @large_kernel
 def _blank(rows: int, columns: int) -> Matrix:
-    return np.zeros((rows, columns), np.float32)
+    return aligned(np.zeros((rows, columns), np.float32))
 
 
 @large_kernel
@@ -108,8 +108,8 @@ def _forward(
     suit_features, row_slots = wiring.suit_features, wiring.places + SUIT_ACTIONS
     by_suit, by_table = _blank(rows, suit_features), _blank(n, len(wiring.table_sources))
     features = Features(by_suit.reshape(SUITS, n, suit_features), by_table, np.empty((n, ACTION_COUNT), np.int64))
-    widest = max(suit_features, by_table.shape[1], width) + 1
-    scratch = Rounded(np.zeros(rows * widest, np.int16), np.empty(rows, np.float32))
+    widest = max(suit_features, by_table.shape[1], width) + amx.DEPTH
+    scratch = Rounded(aligned(np.zeros(rows * widest, np.int16)), np.empty(rows, np.float32))
     work = _Work(
         _blank(rows, width),
         _blank(rows, width),
@@ -122,6 +122,8 @@ def _forward(
     joined, summary = _blank(n, 4 * width), _blank(n, 3 * width)
     by_slot = np.empty(SUITS * row_slots + len(ends.table_policy.bias), np.float32)
     suit_logits, table_logits = _blank(rows, len(ends.suit_policy.bias)), _blank(n, len(ends.table_policy.bias))
+    if ends.read_suit.is_coarse:
+        amx.shape_tiles(amx.SHAPES)
 
     for start in range(0, len(where), n):
         chunk = where[start : start + n]

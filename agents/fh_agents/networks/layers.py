@@ -1,39 +1,60 @@
-"""Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats."""
+"""Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats.
+
+A coarse layer multiplies bfloat16 in AMX instead. That is faster again, but rounds too much for a tier to keep its moves.
+"""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.native import amx
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.native.simd import TILE_COLUMNS, TILE_ROWS, multiply_tile, unordered_sum
 
+_CACHE_LINE = 64
 _LARGEST_INPUT = 2047
 _WEIGHTS_TOTAL = 2**19  # So that no sum, even of the largest inputs, overflows 32 bits.
+_HALF_WAY = np.uint32(1 << 15)  # A bfloat16 is the top half of a float.
 _EPSILON = 1e-5  # As in torch's LayerNorm.
 
 Matrix = NDArray[np.float32]
+
+
+@large_kernel
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line, so that no vector of it straddles two."""
+    room = np.empty(array.size + _CACHE_LINE, array.dtype)
+    start = -np.int64(room.ctypes.data) % _CACHE_LINE // array.itemsize
+    copy = room[start : start + array.size]
+    for i, item in enumerate(array.flat):
+        copy[i] = item
+    return copy.reshape(array.shape)
 
 
 class Linear(NamedTuple):
     weights: NDArray[np.int16]  # [tile, pair of inputs, column, 2]: in the order that `multiply_tile` reads them
     units: NDArray[np.float32]  # [column]: what 1 stands for among its weights
     bias: NDArray[np.float32]
+    is_coarse: bool = False
 
     @classmethod
-    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None) -> "Linear":
+    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None, is_coarse: bool = False) -> "Linear":
         """`weight` is `[output, input]`. Outputs are padded to whole tiles."""
         outputs, inputs = weight.shape
         spare = -outputs % TILE_COLUMNS
-        weights = np.pad(weight, ((0, spare), (0, inputs % 2)))
+        weights = np.pad(weight, ((0, spare), (0, -inputs % (amx.DEPTH if is_coarse else 2))))
         sizes = np.abs(weights)
         units = np.maximum(sizes.sum(1) / _WEIGHTS_TOTAL, sizes.max(1) / np.iinfo(np.int16).max).clip(min=1e-30)
         units = units.astype(np.float32)  # NumPy 1 would widen them, and `multiply_tile` reads four bytes each.
         with np.errstate(invalid="ignore"):  # A NaN lives on in `units`, and is reported from the results.
             rounded = (weights / units[:, None]).round().astype(np.int16)
+        if is_coarse:
+            rounded = (weights.view(np.uint32) + _HALF_WAY >> 16).astype(np.uint16).view(np.int16)
         tiles = rounded.reshape(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy()
-        return cls(tiles, units, np.pad(np.zeros(outputs, np.float32) if bias is None else bias, (0, spare)))
+        bias = np.pad(np.zeros(outputs, np.float32) if bias is None else bias, (0, spare))
+        return cls(aligned(tiles), units, bias, is_coarse)
 
 
 class Norm(NamedTuple):
@@ -51,7 +72,9 @@ class Rounded(NamedTuple):
 @large_kernel
 def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None:
     """The number of rows must be a multiple of TILE_ROWS."""
-    (weights, column_units, bias), (values, row_units) = layer, scratch
+    (weights, column_units, bias, is_coarse), (values, row_units) = layer, scratch
+    if is_coarse:
+        return _coarse_linear(layer, inputs, out, values)
     pairs, bits = weights.shape[1], inputs.view(np.uint32)
     for row in range(len(inputs)):
         largest = np.uint32(1 << 23)
@@ -64,6 +87,19 @@ def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None
     for tile in range(len(weights)):
         for row in range(0, len(inputs), TILE_ROWS):
             multiply_tile(values, row_units, weights, column_units, bias, out, row, tile, pairs, out.shape[1])
+
+
+@large_kernel
+def _coarse_linear(layer: Linear, inputs: Matrix, out: Matrix, values: NDArray[np.int16]) -> None:
+    depth, bits = 2 * layer.weights.shape[1], inputs.view(np.uint32)
+    if bits.shape[1] == depth:  # With no padding between the rows, one long loop is several times as fast.
+        bits = bits.reshape(1, bits.size)
+    for row in range(len(bits)):
+        for i in range(bits.shape[1]):
+            values[np.uint64(depth * row + i)] = np.uint32(bits[row, i] + _HALF_WAY) >> np.uint32(16)
+    for tile in range(len(layer.weights)):
+        for row in range(0, len(inputs), amx.ROWS):
+            amx.multiply_tiles(values, layer.weights, layer.bias, out, row, tile, depth, out.shape[1])
 
 
 @large_kernel

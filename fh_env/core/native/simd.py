@@ -7,9 +7,9 @@ from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
-IS_SUPPORTED = "+avx2" in _FEATURES
-LANES = 16 if "+avx512bw" in _FEATURES else 8
+FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
+IS_SUPPORTED = "+avx2" in FEATURES
+LANES = 16 if "+avx512bw" in FEATURES else 8
 TILE_ROWS, TILE_COLUMNS = LANES // 2, 2 * LANES  # The sums fill half of the vector registers.
 _MULTIPLY_PAIRS = "llvm.x86.avx512.pmaddw.d.512" if LANES == 16 else "llvm.x86.avx2.pmadd.wd"
 

@@ -20,7 +20,7 @@ from fh_env.core.cards import HAND_SIZE
 from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.scoring import score_hand
-from fh_env.core.table import DISCARD, Tables, side_of
+from fh_env.core.table import AUCTION, DISCARD, Tables, side_of
 from fh_train.algorithms.base import Algorithm, Losses, Schedule, barred_calls, clipped_objective, drift, entropies
 from fh_train.collectors.forking import sampling
 from fh_train.collectors.iteration import AUCTION_STAKE, Points
@@ -29,7 +29,7 @@ from fh_train.models.learner import RULED_OUT
 from fh_train.models.outcomes import OutcomeModel
 from fh_train.models.snapshot import chunks
 
-PLAYED_FOR_EACH_HAND = 0.5
+PLAYED_FOR_EACH_HAND = 0.3
 COACHING_BATCH = 256  # hands, each with several lines
 LEAST_CHANCE = 0.003  # A rarer result is not scored.
 
@@ -89,7 +89,7 @@ class Auction(Algorithm):
         log_probs = torch.from_numpy(np.where(considered, np.concatenate(logits), RULED_OUT)).log_softmax(1).numpy()
         odds = np.exp((log_probs - log_probs.max(1, keepdims=True)) / self.config.exploration)
         tried = iteration.rng.random(odds.shape, np.float32) < max(self.config.branching, 1) * odds
-        kept = np.flatnonzero(tried.sum(1) > 1)
+        kept = np.flatnonzero((tried.sum(1) > 1) & (seen["phase"] == AUCTION))  # A forced pass leads on to a discard.
         self.positions, self.tried, self.log_probs = take(seen, kept), tried[kept], log_probs[kept]
         return np.concatenate(hands)[kept]
 

@@ -1,5 +1,6 @@
 """A model frozen for play: in torch, or for the built-in network in kernels, which are about twice as fast."""
 
+import functools
 import warnings
 
 import numpy as np
@@ -15,11 +16,18 @@ from fh_env import ACTIONS, AgentWarning, View, Views
 from fh_env.agent import check_turn
 from fh_env.arrays import take
 from fh_env.core.many import Indices
+from fh_env.core.native import amx
 from fh_env.core.table import Tables
 from fh_train.models import contract
 from fh_train.models.network import Network
 
 _CPU_CHUNK, _GPU_CHUNK = 512, 16_384  # Larger batches spill out of the processor's cache, or the card's memory.
+
+
+@functools.cache
+def _can_use_amx() -> bool:
+    """Torch asks the system's leave."""
+    return amx.IS_SUPPORTED and getattr(torch.cpu, "_init_amx", bool)()
 
 
 def chunks(size: int, device: torch.device) -> list[slice]:
@@ -66,7 +74,7 @@ class Snapshot:
         weights = [{name: each.numpy() for name, each in own.state_dict().items()} for own in network.specialists]
         expected = self.logits(probes(preset), np.arange(len(probes(preset))))
         try:
-            return CompiledNetwork(preset, width, blocks, weights, expected)
+            return CompiledNetwork(preset, width, blocks, weights, expected, _can_use_amx())
         except NotThisNetwork:
             slower = "the compiled forward pass does not compute what the network does, so rollouts run in torch"
             warnings.warn(slower, AgentWarning, stacklevel=2)
