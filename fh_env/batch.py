@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fh_env.agent import AgentLike, TurnTaker, give_notice, play_on, resolve
-from fh_env.arrays import PACKED_SIZE, as_tables, histories_of, join, observations_of, pack, states_of, take
+from fh_env.arrays import PACKED_SIZE, as_tables, histories_of, join, states_of, take
 from fh_env.core import many
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
@@ -17,7 +17,7 @@ from fh_env.core.deal import start_matches
 from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
 from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.sampling import sample_tables
-from fh_env.core.stepping import step_all, step_all_packed
+from fh_env.core.stepping import observe_all_packed, step_all, step_all_packed
 from fh_env.core.table import TABLE
 from fh_env.deals import lay_deal, new_tables
 from fh_env.errors import IllegalMoveError, MalformedMoveError
@@ -146,8 +146,10 @@ class Batch:
     def _observe(self) -> None:
         self.seat[:] = self.tables["to_act"]
         self.reward[:] = self.terminated[:] = self.truncated[:] = False
-        observation, self.action_mask[:] = observations_of(self.tables, self.seat)
-        self.observation[:] = pack(observation) if self.packed else observation
+        if self.packed:
+            observe_all_packed(self.tables, self.observation.view(np.int64), self.action_mask)
+        else:
+            many.observe_all(self.tables, self.seat, self.observation, self.action_mask)
 
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""

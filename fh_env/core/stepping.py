@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fh_env.core.deal import next_hand, start_match
 from fh_env.core.episode import CONTINUES, TERMINATED, TRUNCATED, Episode, pay, status
 from fh_env.core.native.jit import generic_kernel, kernel
 from fh_env.core.observe import write_observation, write_packed
-from fh_env.core.table import OVER
+from fh_env.core.table import OVER, Tables
 from fh_env.core.turn import apply, write_mask
 
 _BLOCK = 32  # So many tables stay in the nearest cache, and a tight loop for each job is quicker than one for all.
@@ -27,6 +28,14 @@ def step_all(is_match: bool, pays_points: bool, max_hands: int, *arrays: Any) ->
 def step_all_packed(is_match: bool, pays_points: bool, max_hands: int, *arrays: Any) -> None:
     """The same, with the observations as words."""
     _step_all(write_packed, Episode(is_match, pays_points, max_hands), arrays)
+
+
+@kernel
+def observe_all_packed(tables: Tables, observations: NDArray[np.int64], masks: NDArray[np.int8]) -> None:
+    """For each seat to act."""
+    for i in range(len(tables)):
+        write_mask(tables[i], tables[i].to_act, masks[i])
+        write_packed(tables[i], tables[i].to_act, observations[i])
 
 
 @generic_kernel

@@ -1,7 +1,7 @@
 """The trainer's speed beside SB3's MaskablePPO, for `fh bench --trainer`.
 
 Both PPOs play one side against `club` with the built-in network, on one thread, and make one pass over what they
-collect, in minibatches of about the same size.
+collect, in minibatches of about the same size. Neither trains the beliefs.
 """
 
 import importlib.util
@@ -28,7 +28,7 @@ def measure(seconds: float) -> dict[str, float]:
     torch.set_num_threads(1)
     try:
         figures = {DEFAULT: _ours(default, seconds)}
-        figures[PPO] = _ours(default.updated({"algorithm": "ppo", "opponents": "club"}), seconds)
+        figures[PPO] = _ours(default.updated({"algorithm": "ppo", "opponents": "club", "belief_weight": 0.0}), seconds)
         if importlib.util.find_spec("sb3_contrib"):
             figures[MASKABLE_PPO] = _maskable_ppo(seconds)
         return figures

@@ -8,6 +8,7 @@ import collections
 import contextlib
 import copy
 import dataclasses
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,7 @@ from torch import nn
 
 from fh_agents.registry import import_users, pin
 from fh_env import Rules
+from fh_env.core.many import Indices
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import Tables
 from fh_train.algorithms.base import Algorithm
@@ -35,6 +37,7 @@ from fh_train.optimizer import optimizers_for
 POOL_SIZE = 8
 POOL_EVERY = 100  # iterations
 MAX_GRADIENT_NORM = 1.0
+CPU_PIECE = 1536  # samples
 
 
 @dataclasses.dataclass
@@ -58,7 +61,8 @@ class Trainer:
         self.config, self.cluster, self.rules = config, cluster, Rules.of(config.rules)
         self.network, self.algorithm = network.to(cluster.device), _algorithm_named(config.algorithm)
         with seeded_torch(config.seed):
-            self.learner = Learner(network, self._critic(), self.algorithm.companion(self.rules)).to(cluster.device)
+            critic, companion = self._critic(), self.algorithm.companion(self.rules)
+        self.learner = Learner(network, critic, companion, config.belief_weight > 0).to(cluster.device)
         self.optimizers = [optimizer for part in self.learner.children() for optimizer in optimizers_for(part)]
         self.pool: collections.deque[nn.Module] = collections.deque(maxlen=POOL_SIZE)
         self.agents = {name: pin(name) for name in config.agents}
@@ -100,14 +104,19 @@ class Trainer:
         shown = collections.defaultdict(list)
         self.learner.train()
         for batch in (part for _ in range(epochs) for part in np.array_split(rng.permutation(samples), minibatches)):
-            if len(batch):  # Even with nothing to add, a process must take the step with the others.
-                trained, watched = algorithm.losses(batch)
-                torch.stack(list(trained.values())).sum().backward()
+            for piece in self._pieces(batch):
+                trained, watched = algorithm.losses(piece)
+                (torch.stack(list(trained.values())).sum() * len(piece) / len(batch)).backward()
                 for name, figure in ({f"loss/{name}": loss for name, loss in trained.items()} | watched).items():
                     shown[name].append(figure.item())
-            self._step(rate)
+            self._step(rate)  # Even with nothing to add, a process must take the step with the others.
         means = {name: float(np.mean(figures)) for name, figures in shown.items()}
         return means | {"policy/learning_rate": rate}
+
+    def _pieces(self, batch: Indices) -> list[Indices]:
+        """Gradients accumulate over pieces that fit in a processor's cache."""
+        most = CPU_PIECE if self.cluster.device.type == "cpu" else len(batch)
+        return np.array_split(batch, math.ceil(len(batch) / most)) if len(batch) else []
 
     def _step(self, rate: float) -> None:
         """A weight with no gradient, such as an idle specialist's, is left alone."""

@@ -32,22 +32,25 @@ class Evaluation(NamedTuple):
 class Learner(nn.Module):
     """The hidden cards serve only as the beliefs' target and the critic's input: the model never gets them."""
 
-    def __init__(self, model: nn.Module, critic: Critic | None = None, companion: nn.Module | None = None) -> None:
+    def __init__(
+        self, model: nn.Module, critic: Critic | None = None, companion: nn.Module | None = None, believes: bool = True
+    ) -> None:
         super().__init__()
-        self.model, self.critic, self.companion = model, critic, companion
+        self.model, self.critic, self.companion, self.believes = model, critic, companion, believes
 
     def forward(self, positions: Tables) -> Evaluation:
         inputs, holders = self._inputs(positions), self.tensor(holders_of(positions))
         logits, values, beliefs = contract.call(self.model, inputs)
         if self.critic is not None:
             values = self.critic(inputs["observation"], inputs["action_mask"], holders)
-        if beliefs is not None:
+        belief_losses = None
+        if beliefs is not None and self.believes:
             each = nn.functional.cross_entropy(beliefs.float().mT, holders, ignore_index=SEEN, reduction="none")
-            beliefs = each.sum(1) / (holders != SEEN).sum(1).float().mean()
+            belief_losses = each.sum(1) / (holders != SEEN).sum(1).float().mean()
         considered = self.tensor(distinct_masks(positions, np.arange(len(positions))))
         log_probs = logits.masked_fill(~considered, RULED_OUT).log_softmax(1)
         points = None if values is None else contract.VALUE_UNIT * values
-        return Evaluation(log_probs, considered, points, beliefs, positions)
+        return Evaluation(log_probs, considered, points, belief_losses, positions)
 
     @torch.no_grad()
     def values(self, positions: Tables) -> NDArray[np.float32]:

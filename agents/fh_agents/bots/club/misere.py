@@ -4,6 +4,7 @@ from fh_agents.bots.weights import Column, WeightsRecord
 from fh_env.core.bits import count, has, highest, lowest
 from fh_env.core.cards import BEATERS, JOKER, JOKER_BIT, NINE, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
 from fh_env.core.knowledge import unseen_cards
+from fh_env.core.native.instructions import blank_words
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import DISCARD, Table
 
@@ -16,19 +17,20 @@ def below(card: int, cards: int) -> int:
     return count(cards & (1 << card) - 1)
 
 
+@kernel
+def card_risk(weights: WeightsRecord, card: int, guards: int, out: int) -> int:
+    """Each lower card is a guard: it ducks one round, and so uses up one of the defenders' low cards."""
+    exposure, risks = below(card, out) - guards, weights.misere_risk
+    return risks[min(guards, len(risks) - 1), min(max(exposure, 1), risks.shape[1]) - 1] * (exposure > 0)
+
+
 @large_kernel
 def suit_risk(weights: WeightsRecord, cards: int, out: int) -> int:
-    """How likely some cards of one suit are to take a trick. `out` is the rest of the suit.
-
-    Each lower card is a guard: it ducks one round, and so uses up one of the defenders' low cards.
-    """
-    risk, guards, risks = 0, 0, weights.misere_risk
-    while cards:
-        exposure = below(lowest(cards), out) - guards
-        if exposure > 0:
-            risk += risks[min(guards, len(risks) - 1), min(exposure, risks.shape[1]) - 1]
+    """How likely some cards of one suit are to take a trick. `out` is the rest of the suit."""
+    risk = 0
+    for guards in range(count(cards)):
+        risk += card_risk(weights, lowest(cards), guards, out)
         cards &= cards - 1
-        guards += 1
     return risk
 
 
@@ -40,21 +42,22 @@ def misere_odds(weights: WeightsRecord, w: Column, table: Table) -> float:
     if count(hand & LOW_CARDS) < 4:
         return -1000.0
     odds = float(w.base + w.joker * has(hand, JOKER))
-    hand &= ~JOKER_BIT
+    hand, risks = hand & ~JOKER_BIT, blank_words(SUITS)
     for suit in range(SUITS):
         whole = SUIT_CARDS[NO_TRUMPS, suit]
         odds += w.void * (not hand & whole) + w.lowest_of_a_suit * has(hand, lowest(table.rules.cards & whole))
+        risks[suit] = suit_risk(weights, hand & whole, out & whole)
     for weight in (w.risk_as_dealt, w.risk_less_one_card, w.risk_less_two_cards, w.risk_less_three_cards):
         worst, most = 0, -1
         for suit in range(SUITS):
             cards, theirs = hand & SUIT_CARDS[NO_TRUMPS, suit], out & SUIT_CARDS[NO_TRUMPS, suit]
             if cards:
-                risk = suit_risk(weights, cards, theirs)
-                odds += weight * risk / 100
-                relief = risk - suit_risk(weights, cards ^ 1 << highest(cards), theirs)
+                odds += weight * risks[suit] / 100
+                relief = card_risk(weights, highest(cards), count(cards) - 1, theirs)
                 if relief > most:
                     worst, most = highest(cards), relief
         hand ^= 1 << worst
+        risks[worst // RANKS] -= most
     return odds
 
 
