@@ -52,6 +52,9 @@ class Sociable:
     def _second_choices(self, views: Views, barred: Flags) -> Indices:
         if isinstance(self.agent, Tier):
             file = self.agent.file(views.rules)
+            if self.agent.bar:  # It holds too, unless the two together leave no call.
+                both = barred | self.agent.bar(views.tables)
+                barred = np.where((~both & (views.action_mask > 0)).any(1, keepdims=True), both, barred)
             return np.where(barred, -np.inf, file.logits(*inputs_of(file, views))).argmax(1)
         bid_sets = barred[:, FIRST_BID : FIRST_BID + BIDS] @ (1 << np.arange(BIDS))
         return np.array([club_move(CLUB_V1.record, *each) for each in zip(views.tables, bid_sets, strict=True)])

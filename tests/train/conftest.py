@@ -38,9 +38,10 @@ def tier_path(tmp_path_factory, finished):
 def iteration_of():
     """Makes an algorithm's iteration, half way through a run and past its coaching."""
 
-    def make(network, critic=None, **settings):
+    def make(network, critic=None, companion=None, **settings):
         config = Config(imitation=0, **{"coaching": 0, **settings})
         agents = {name: pin(name) for name in config.agents}
-        return Iteration(config, Learner(network, critic), [network], agents, 0.5, np.random.default_rng(0))
+        learner = Learner(network, critic, companion)
+        return Iteration(config, learner, [network], agents, 0.5, np.random.default_rng(0))
 
     return make

@@ -130,6 +130,28 @@ def test_each_specialist_learns_only_from_its_own_field(iteration_of):
         assert [number for number in range(3) if network[number].read_suit.weight.grad is not None] == [field]
 
 
+@pytest.mark.parametrize(("focus", "is_misere"), [("tricks", False), ("miseres", True)])
+def test_a_focus_forks_only_in_the_card_play_of_its_contracts(iteration_of, focus, is_misere):
+    algorithm = ForkedHands(iteration := iteration_of(small_network(), focus=focus))
+    algorithm.collect(openings(RULES, 64, 0.7, iteration.rng))
+    assert AUCTION not in algorithm.forks.positions["phase"]
+    assert set(np.isin(algorithm.forks.positions["contract"], [MISERE, OPEN_MISERE])) == {is_misere}
+
+
+def test_the_ties_that_are_kept_stand_for_them_all(iteration_of, monkeypatch):
+    def gradient():
+        algorithm = ForkedHands(iteration := iteration_of(network := small_network(), temperature=500))
+        samples = algorithm.collect(openings(RULES, 128, 0.2, iteration.rng))
+        algorithm.losses(np.arange(samples)).trained["policy"].backward()
+        return samples, network[0].suit_policy.weight.grad
+
+    fewer, sampled = gradient()
+    monkeypatch.setattr("fh_train.algorithms.forks.KEPT_TIES", 1.0)
+    samples, whole = gradient()
+    assert fewer < 0.7 * samples
+    assert (sampled - whole).norm() < 0.2 * whole.norm()
+
+
 def test_a_network_split_into_specialists_plays_the_same(iteration_of):
     tables = collected(ForkedHands, iteration_of(network := small_network(specialists=2))).forks.positions
     whole, split = (Snapshot(each).logits(tables, np.arange(len(tables))) for each in (network, network.split(3)))

@@ -46,7 +46,7 @@ def unexported(monkeypatch):
 
 
 @pytest.mark.usefixtures("unexported")
-@pytest.mark.parametrize("algorithm", ["forks", "ppo", "dmc"])
+@pytest.mark.parametrize("algorithm", ["forks", "ppo", "dmc", "auction"])
 @pytest.mark.parametrize("model", ["Plain", "Remembering"])
 def test_any_model_trains_by_any_algorithm_and_resumes_exactly(tmp_path, smoke, quiet, monkeypatch, model, algorithm):
     mixes = {"opponents": "self,pool,beginner", "partner": "self,club", "forced": 0.3, "tables": 16}

@@ -5,6 +5,7 @@ import torch
 from fh_agents.networks.router import Shape
 from fh_env import PRESETS, AgentWarning, Batch
 from fh_env.core.native import simd
+from fh_train.models import snapshot as snapshots
 from fh_train.models.network import Network
 from fh_train.models.snapshot import Snapshot
 from fh_train.models.specialist import Block
@@ -29,14 +30,19 @@ def scrambled_network(preset):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_the_kernels_compute_what_torch_does(preset, monkeypatch):
+@pytest.mark.parametrize(("in_amx", "tolerance"), [(False, 0.01), (True, 0.05)])
+def test_the_kernels_compute_what_torch_does(preset, in_amx, tolerance, monkeypatch):
+    if not in_amx:
+        monkeypatch.setattr(snapshots, "_can_use_amx", bool)
+    elif not snapshots._can_use_amx():
+        pytest.skip("this processor has no AMX")
     network, (tables, where) = scrambled_network(preset), positions(preset)
     compiled = Snapshot(network)
     monkeypatch.setattr(simd, "IS_SUPPORTED", False)
     monkeypatch.setattr("fh_train.models.network._HAS_BFLOAT16", False)
     exact = Snapshot(network)
     assert (compiled.is_compiled, exact.is_compiled) == (True, False)
-    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < 0.01
+    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < tolerance
 
 
 def test_threads_and_neighbours_change_no_logit(monkeypatch):

@@ -130,7 +130,9 @@ def _read(path: Path) -> State:
     if missing := {"config", "iteration", "seconds", "network", "optimizers", "pool"} - state.keys():
         raise DamagedCheckpoint(f"{path} lacks its {', '.join(sorted(missing))}")
     # Version 3 adds the critic, the companion, the probe, and settings whose defaults are what earlier runs did.
-    return {"critic": None, "companion": None, "probe": None} | (_from_version_1(state) if state["version"] == 1 else state)
+    return {"critic": None, "companion": None, "probe": None} | (
+        _from_version_1(state) if state["version"] == 1 else state
+    )
 
 
 def _from_version_1(state: State) -> State:

@@ -21,8 +21,8 @@ SELF, POOL = "self", "pool"
 ALGORITHMS = {
     "forks": "fh_train.algorithms.forks:ForkedHands",
     "ppo": "fh_train.algorithms.ppo:PPO",
-    "auction": "fh_train.algorithms.auction:Auction",
     "dmc": "fh_train.algorithms.dmc:DeepMonteCarlo",
+    "auction": "fh_train.algorithms.auction:Auction",
 }
 
 
@@ -55,7 +55,7 @@ class Config:
     )
 
     tables: int = _setting(512, "Hands played in each iteration, by each process.", 8, 65536)
-    branching: float = _setting(1.0, "For forks: scales the chance that a doubtful decision forks.", 0.01, 10)
+    branching: float = _setting(1.0, "For forks and auction: scales the chance of trying a doubtful move.", 0.01, 10)
     exploration: float = _setting(1.5, "How much flatter than the policy a move to try is drawn.", 1, 10)
     temperature: float = _setting(3.0, "Entropy bonus: a move worse by this many points is e times rarer.", 0, 1000)
     final_temperature: float = _setting(1.0, "The same, at the end of the run.", 0, 1000)
@@ -83,6 +83,8 @@ class Config:
     unusual: float = _setting(0.0, "The share of hands that start with a freak deal or a stranger's calls.", 0, 1)
     equity: str = _setting("curve", "Match equity: a curve of the lead, or the table that is fitted to real matches.")
     init_rules: str = _setting("", "Of a tier with several networks, start from this preset's, not that of `rules`.")
+    init_tricks: str = _setting("", "Take the specialist for tricks from this run or tier instead.")
+    init_miseres: str = _setting("", "The same for the misères.")
     focus: str = _setting("all", "For forks: learn from all decisions, or only from card play in tricks or miseres.")
 
     def __post_init__(self) -> None:
@@ -97,9 +99,13 @@ class Config:
         if (self.drills or self.specialists == 3) and not Rules.of(self.rules).open_misere:
             raise ConfigError(f"{self.rules} has no misère, so drills must be 0, and specialists 1 or 2")
         self.mix("partner"), self.mix("opponents")
-        self._check_model_and_algorithm()
         self._check_word("equity", "curve", "table")
         self._check_word("focus", "all", "tricks", "miseres")
+        if self.focus == "miseres" and not Rules.of(self.rules).open_misere:
+            raise ConfigError(f"{self.rules} has no misère to focus on")
+        if (self.init_tricks or self.init_miseres) and not self.init:
+            raise ConfigError("init_tricks and init_miseres replace a part of init, so set that too")
+        self._check_model_and_algorithm()
 
     def _check_word(self, name: str, *words: str) -> None:
         object.__setattr__(self, name, word := getattr(self, name).lower())
@@ -115,8 +121,11 @@ class Config:
             raise ConfigError(
                 f"algorithm is one of {', '.join(ALGORITHMS)}, or module:Class, not {self.algorithm!r:.60}"
             )
-        if self.drills and self.algorithm in ("ppo", "dmc"):
-            raise ConfigError(f"drills are forks, so they must be 0 under {self.algorithm}")
+        if self.algorithm in ALGORITHMS.keys() - {"forks"}:
+            if self.drills:
+                raise ConfigError(f"drills are forks, so they must be 0 under {self.algorithm}")
+            if self.focus != "all":
+                raise ConfigError(f"only forks can focus, so focus must be all under {self.algorithm}")
 
     def mix(self, role: str) -> dict[str, float]:
         """The share of tables that each name in `partner` or `opponents` takes."""

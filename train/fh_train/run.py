@@ -1,7 +1,6 @@
 """A training run: starting or resuming it in its folder, and stopping it safely."""
 
 import contextlib
-import dataclasses
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,11 +8,9 @@ from typing import Any
 
 import torch
 from rich.console import Console
-from torch import nn
 
 import fh_agents
-from fh_agents.networks.tier import Tier
-from fh_env import FhError, Rules
+from fh_env import Rules
 from fh_env.agent import give_notice
 from fh_env.locks import locked
 from fh_env.signals import polite_stop
@@ -21,16 +18,26 @@ from fh_train import checkpoint
 from fh_train.cluster import Cluster
 from fh_train.config import Config
 from fh_train.errors import ConfigError, RunError
-from fh_train.export.tiers import network_in_tier, to_tier
+from fh_train.export.tiers import to_tier
+from fh_train.init import first_network, inherit_companion
 from fh_train.models.contract import check_trainable
-from fh_train.models.network import Network
-from fh_train.models.transplant import transplant
 from fh_train.monitor import Monitor
 from fh_train.trainer import Trainer, seeded_torch
 
 LOCK = ".lock"
 
-_FIXED_ONCE_STARTED = ("rules", "model", "algorithm", "width", "blocks", "specialists", "init", "init_rules")
+_FIXED_ONCE_STARTED = [
+    "rules",
+    "model",
+    "algorithm",
+    "width",
+    "blocks",
+    "specialists",
+    "init",
+    "init_rules",
+    "init_tricks",
+    "init_miseres",
+]
 
 
 def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
@@ -39,12 +46,12 @@ def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
     cluster.on_leader(lambda: _check_unused(run))
     _check_agents(config)
     with seeded_torch(config.seed):
-        config, network = _first_network(config)
+        config, network = first_network(config)
         check_trainable(network, rules)
     if config.model:  # Better to hear now than after the run. The built-in network's export is tested.
         cluster.on_leader(lambda: bool(to_tier(network, rules, lowest_of_equals=True)))
     trainer = Trainer(config, network, cluster)
-    _inherit_companion(trainer)
+    inherit_companion(trainer)
 
     with contextlib.ExitStack() as stack:
 
@@ -100,48 +107,6 @@ def _plain_console() -> Console:
 def _check_agents(config: Config) -> None:
     for name in config.agents:
         give_notice(fh_agents.load(name, seed=0), Rules.of(config.rules))
-
-
-def _first_network(config: Config) -> tuple[Config, nn.Module]:
-    """Also the settings, with the model or the size that `init` brings."""
-    if not config.init:
-        return config, checkpoint.new_network(config)
-    source, network = _saved_network(config)
-    if source.rules != config.rules and type(network) is not Network:
-        raise ConfigError(f"init is a network for {source.rules}, but rules is {config.rules}")
-    if config.model not in ("", source.model):
-        raise ConfigError(f"init holds {source.model or 'the built-in network'}, but model is {config.model}")
-    if type(network) is not Network:
-        return dataclasses.replace(config, model=source.model), network
-    network = transplant(network, Rules.of(config.rules)).split(config.specialists)
-    _, width, blocks, specialists = network.shape
-    return dataclasses.replace(config, width=width, blocks=blocks, specialists=specialists), network
-
-
-def _inherit_companion(trainer: Trainer) -> None:
-    config, companion = trainer.config, trainer.learner.companion
-    if companion and _is_a_run(config.init):
-        source = checkpoint.config_in(state := checkpoint.load(Path(config.init)))
-        if (source.algorithm, source.rules) == (config.algorithm, config.rules):
-            companion.load_state_dict(state["companion"])
-
-
-def _is_a_run(init: str) -> bool:
-    return bool(init) and Path(init).exists() and not init.lower().endswith(".onnx")
-
-
-def _saved_network(config: Config) -> tuple[Config, nn.Module]:
-    if _is_a_run(config.init):
-        state = checkpoint.load(Path(config.init))
-        return checkpoint.config_in(state), checkpoint.network_in(state)
-    try:
-        agent = fh_agents.load(config.init)
-    except FhError as error:
-        raise ConfigError(f"init must be a run, a checkpoint or a tier: {error}") from error
-    if not isinstance(agent, Tier):
-        raise ConfigError(f"init must be a run, a checkpoint or a tier, and {config.init} has no network")
-    preset = config.init_rules or (config.rules if config.rules in agent.files else next(iter(agent.files)))
-    return Config(rules=preset), network_in_tier(agent.file(Rules.of(preset)).path)
 
 
 def _train(run: Path, trainer: Trainer, console: Console) -> Trainer:

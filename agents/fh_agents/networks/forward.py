@@ -61,7 +61,9 @@ def can_compile(width: int) -> bool:
     return simd.IS_SUPPORTED and width % simd.TILE_COLUMNS == 0
 
 
-def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix], is_coarse: bool = False) -> Forward:
+def compiled(
+    wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix], is_coarse: bool = False
+) -> Forward:
     """Raises KeyError or ValueError unless the weights are those of such a network, since kernels check no bounds."""
 
     def copied(name: str, *shape: int) -> Matrix:

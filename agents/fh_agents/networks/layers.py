@@ -1,6 +1,6 @@
 """Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats.
 
-A coarse layer multiplies bfloat16 in AMX instead. That is faster again, but rounds too much for a tier to keep its moves.
+A coarse layer multiplies bfloat16 in AMX instead. That is faster again, but would change a tier's moves.
 """
 
 import math
@@ -74,7 +74,8 @@ def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None
     """The number of rows must be a multiple of TILE_ROWS."""
     (weights, column_units, bias, is_coarse), (values, row_units) = layer, scratch
     if is_coarse:
-        return _coarse_linear(layer, inputs, out, values)
+        _coarse_linear(layer, inputs, out, values)
+        return
     pairs, bits = weights.shape[1], inputs.view(np.uint32)
     for row in range(len(inputs)):
         largest = np.uint32(1 << 23)

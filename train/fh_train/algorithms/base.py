@@ -6,11 +6,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from fh_agents.certain_tricks import underbids
-from fh_agents.styles import unnatural_bids
 from fh_env import Phase, Rules
-from fh_env.core.many import Flags, Indices
+from fh_env.core.many import Indices
 from fh_env.core.table import Tables
+from fh_train.collectors.calling import barred_calls
 from fh_train.collectors.iteration import Iteration
 from fh_train.models.learner import RULED_OUT, Evaluation
 
@@ -59,7 +58,7 @@ class Algorithm(abc.ABC):
         return Schedule(config.epochs, config.minibatches, config.learning_rate * (1 - self.iteration.progress))
 
     def head_losses(self, seen: Evaluation, returns: Tensor, stakes: Tensor, weights: Tensor | float = 1.0) -> Figures:
-        """Those of the value and the beliefs, where the learner has them, and that of unnatural bids."""
+        """Those of the value and the beliefs, where the learner has them, and that of barred calls."""
         losses = {}
         if seen.values is not None:
             losses["value"] = self.config.value_weight * (weights * ((seen.values - returns) / stakes).square()).mean()
@@ -69,10 +68,6 @@ class Algorithm(abc.ABC):
             natural = seen.log_probs.masked_fill(self.learner.tensor(barred_calls(seen.positions)), RULED_OUT)
             losses["natural"] = -self.config.natural_weight * natural.logsumexp(1).mean()
         return losses
-
-
-def barred_calls(tables: Tables) -> Flags:
-    return unnatural_bids(tables) | underbids(tables)
 
 
 def clipped_objective(log_ratios: Tensor, advantages: Tensor, clip: float) -> Tensor:

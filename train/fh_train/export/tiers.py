@@ -32,6 +32,8 @@ from fh_train.models.network import Network
 
 About = dict[str, Any]
 
+_PATHS = "init", "init_tricks", "init_miseres"
+
 
 def export_policy(
     module: nn.Module, path: str | os.PathLike[str], rules: RulesLike = "australian", *, lowest_of_equals: bool = False
@@ -49,7 +51,7 @@ def export_run(run: Path, path: Path, deals: int) -> About | None:
     config = checkpoint.config_in(state)
     about = {
         # Names, since a path would describe the exporter's machine to whoever gets the file.
-        "recipe": dataclasses.asdict(config) | {"init": Path(config.init).name},
+        "recipe": dataclasses.asdict(config) | {name: Path(getattr(config, name)).name for name in _PATHS},
         "training": {"iterations": state["iteration"], "seconds": round(state["seconds"])},
     }
     return write_tier(path, checkpoint.network_in(state), Rules.of(config.rules), about, deals)
