@@ -149,7 +149,7 @@ class Batch:
         if self.packed:
             observe_all_packed(self.tables, self.observation.view(np.int64), self.action_mask)
         else:
-            many.observe_all(self.tables, self.seat, self.observation, self.action_mask)
+            many.observe_all(self.tables, self.seat, self.observation.view(np.int8), self.action_mask)
 
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""

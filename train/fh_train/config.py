@@ -18,6 +18,7 @@ RECIPES = Path(__file__).with_name("recipes")
 RECIPE_VERSION = 1
 MAX_RECIPE_BYTES = 64 * 1024
 SELF, POOL = "self", "pool"
+INITS = "init", "init_tricks", "init_miseres"  # The settings that name a run or a tier.
 ALGORITHMS = {
     "forks": "fh_train.algorithms.forks:ForkedHands",
     "ppo": "fh_train.algorithms.ppo:PPO",

@@ -16,7 +16,7 @@ from fh_env.locks import locked
 from fh_env.signals import polite_stop
 from fh_train import checkpoint
 from fh_train.cluster import Cluster
-from fh_train.config import Config
+from fh_train.config import INITS, Config
 from fh_train.errors import ConfigError, RunError
 from fh_train.export.tiers import to_tier
 from fh_train.init import first_network, inherit_companion
@@ -26,18 +26,7 @@ from fh_train.trainer import Trainer, seeded_torch
 
 LOCK = ".lock"
 
-_FIXED_ONCE_STARTED = [
-    "rules",
-    "model",
-    "algorithm",
-    "width",
-    "blocks",
-    "specialists",
-    "init",
-    "init_rules",
-    "init_tricks",
-    "init_miseres",
-]
+_FIXED_ONCE_STARTED = ("rules", "model", "algorithm", "width", "blocks", "specialists", "init_rules", *INITS)
 
 
 def start(run: Path, config: Config, console: Console | None = None) -> Trainer:

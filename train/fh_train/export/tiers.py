@@ -23,7 +23,7 @@ from fh_env import OBSERVATION_VERSION, AgentError, Rules, __version__
 from fh_env.files import write_atomically
 from fh_env.rules import RulesLike
 from fh_train import checkpoint
-from fh_train.config import Config
+from fh_train.config import INITS, Config
 from fh_train.errors import ConfigError, ModelError, RunError
 from fh_train.export import router
 from fh_train.export.graph import TierGraph, to_onnx
@@ -31,8 +31,6 @@ from fh_train.models import contract
 from fh_train.models.network import Network
 
 About = dict[str, Any]
-
-_PATHS = "init", "init_tricks", "init_miseres"
 
 
 def export_policy(
@@ -51,7 +49,7 @@ def export_run(run: Path, path: Path, deals: int) -> About | None:
     config = checkpoint.config_in(state)
     about = {
         # Names, since a path would describe the exporter's machine to whoever gets the file.
-        "recipe": dataclasses.asdict(config) | {name: Path(getattr(config, name)).name for name in _PATHS},
+        "recipe": dataclasses.asdict(config) | {name: Path(getattr(config, name)).name for name in INITS},
         "training": {"iterations": state["iteration"], "seconds": round(state["seconds"])},
     }
     return write_tier(path, checkpoint.network_in(state), Rules.of(config.rules), about, deals)
