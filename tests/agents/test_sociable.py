@@ -7,6 +7,7 @@ import pytest
 
 import fh_agents
 from fh_agents.networks.shipped import WEIGHTS
+from fh_agents.networks.tier import Tier
 from fh_agents.sociable import Sociable
 from fh_agents.styles import is_natural
 from fh_env import ACTIONS, AgentError, Batch, Game, Phase, Rules
@@ -62,3 +63,11 @@ def test_a_tier_keeps_its_notice_and_a_file_of_that_name_is_itself(tmp_path, mon
         fh_agents.load("sociable-my.onnx").notice(Rules.of("full_deck"))
     shutil.copy("my.onnx", "sociable-my.onnx")
     assert not isinstance(fh_agents.load("sociable-my.onnx"), Sociable)
+
+
+def test_a_tiers_second_choice_keeps_to_its_own_bar():
+    hearts, views = np.array([name.endswith("H") for name in ACTIONS]), Batch(300, seed=0).views()
+    free = fh_agents.load("expert-v1")
+    barred = Tier("heartless", free.files, lambda tables: np.tile(hearts, (len(tables), 1)))
+    assert hearts[Sociable(free).act_batch(views)].any()
+    assert not hearts[Sociable(barred).act_batch(views)].any()
