@@ -37,7 +37,7 @@ def test_adept_refuses_the_presets_that_it_has_no_network_for():
 def test_the_files_are_small():
     sizes = [path.stat().st_size for path in WEIGHTS.glob("*.onnx")]
     assert max(sizes) < 10**7
-    assert sum(sizes) < 2 * 10**7
+    assert sum(sizes) < 23 * 10**6  # The wheel stays under 25 MB.
 
 
 def test_every_agent_but_the_baseline_has_a_measured_strength():

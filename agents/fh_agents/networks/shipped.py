@@ -11,6 +11,7 @@ from fh_agents.search.equity_table import fitted_equity
 from fh_agents.styles import unnatural_bids
 from fh_env.core.many import Flags
 from fh_env.core.table import Tables
+from fh_env.rules import PRESETS
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -20,7 +21,7 @@ def _files(name: str, *presets: str) -> dict[str, Path]:
 
 
 _EXPERT_V1 = _files("expert-v1", "australian", "three_player", "full_deck")
-_EXPERT_V2 = _EXPERT_V1 | _files("expert-v2", "australian", "american")
+_EXPERT_V2 = _files("expert-v2", *PRESETS)
 
 
 def misleading_calls(tables: Tables) -> Flags:
