@@ -63,12 +63,14 @@ def test_puzzles_shows_what_went_wrong(fh):
     assert "Score: ours 300, theirs 460" in out
     score = json.loads(fh("puzzles", "mine:Chatty", "--json")[1])
     assert f"passes {score['passed']} of {score['total']}" in out
+    assert "of 12 puzzles in blunders-v1" in fh("puzzles", "mine:Chatty", "--suite", "blunders-v1")[1]
 
 
 @pytest.mark.parametrize(
     ("command", "reason"),
     [
         ("eval clob club", "Did you mean club?"),
+        ("puzzles club --suite blunders", "choose table-sense-v1 or blunders-v1"),
         ("eval club club --deals 5 --matches 5", "not both"),
         ("eval club club --matches 5 --max-hands 0", "the most hands in a match"),
         ("eval club club --record nowhere/hands.jsonl", "nowhere/hands.jsonl: No such file"),

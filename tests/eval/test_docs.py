@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 import fh_agents
-from fh_eval.puzzles.suite import SUITE, puzzles
+from fh_eval.puzzles.suite import SUITES, puzzles
 from helpers import ROOT
 
 OWN_AGENT, BENCHMARKING, ANALYSIS, OPEN_SPIEL = (
@@ -43,8 +43,9 @@ def test_the_python_examples_run(page, capsys):
     assert capsys.readouterr().out
 
 
-def test_the_table_of_puzzles_is_current():
-    assert f"`{SUITE}` has {len(puzzles())}" in BENCHMARKING
-    groups = collections.Counter((puzzle.name.rpartition("-")[0], puzzle.complaint) for puzzle in puzzles())
+@pytest.mark.parametrize("suite", SUITES)
+def test_the_table_of_puzzles_is_current(suite):
+    assert f"`{suite}` has {len(puzzles(suite))}" in BENCHMARKING
+    groups = collections.Counter((puzzle.name.rpartition("-")[0], puzzle.complaint) for puzzle in puzzles(suite))
     for (name, complaint), count in groups.items():
         assert f"| `{name}` | {complaint} | {count} |" in BENCHMARKING

@@ -14,8 +14,8 @@ from fh_env import View
 from fh_env.notation import SEAT_NAMES, pretty
 from fh_eval.commands import shared
 from fh_eval.errors import ArenaError
-from fh_eval.puzzles import suite
-from fh_eval.puzzles.suite import SUITE, Attempt, attempt_puzzles
+from fh_eval.puzzles import suite as suites
+from fh_eval.puzzles.suite import SUITE, SUITES, Attempt, attempt_puzzles
 from fh_eval.summary import grid
 from fh_eval.wording import points
 
@@ -27,24 +27,25 @@ def puzzles(
     seed: Annotated[int, typer.Option(help="Seeds the agent, or with --verify the sampled deals.")] = 0,
     verify: Annotated[bool, typer.Option("--verify", help="Score no agent: check the answers themselves.")] = False,
     as_json: shared.JsonOption = False,
+    suite: Annotated[str, typer.Option(help=f"Which puzzles: {' or '.join(SUITES)}.")] = SUITE,
 ) -> None:
     """Score an agent on positions with a clearly right answer, and show those it gets wrong."""
     if verify:
         if agent is not None or as_json:
             raise ArenaError("--verify checks the answers themselves, so it takes no agent and no --json")
-        _verify(seed)
+        _verify(suite, seed)
         return
     if agent is None:
         raise ArenaError("name an agent to score, as in `fh puzzles club`")
     with shared.playing(agent, None):
-        attempts = attempt_puzzles(agent, seed)
+        attempts = attempt_puzzles(agent, seed, suite)
     if as_json:
-        _print_json(full_name(agent), seed, attempts)
+        _print_json(full_name(agent), suite, seed, attempts)
     else:
-        _print_scores(shared.console(), full_name(agent), attempts)
+        _print_scores(shared.console(), full_name(agent), suite, attempts)
 
 
-def _print_json(agent: str, seed: int, attempts: list[Attempt]) -> None:
+def _print_json(agent: str, suite: str, seed: int, attempts: list[Attempt]) -> None:
     each = [
         {
             "name": attempt.puzzle.name,
@@ -58,11 +59,11 @@ def _print_json(agent: str, seed: int, attempts: list[Attempt]) -> None:
     ]
     score = {"passed": sum(attempt.passed for attempt in attempts), "total": len(attempts)}
     shared.print_json(
-        {"version": FORMAT_VERSION, "suite": SUITE, "agent": agent, "seed": seed, **score, "puzzles": each}
+        {"version": FORMAT_VERSION, "suite": suite, "agent": agent, "seed": seed, **score, "puzzles": each}
     )
 
 
-def _print_scores(console: Console, agent: str, attempts: list[Attempt]) -> None:
+def _print_scores(console: Console, agent: str, suite: str, attempts: list[Attempt]) -> None:
     for puzzle, move in (attempt for attempt in attempts if not attempt.passed):
         console.print(Text.assemble((puzzle.name, "bold"), f": {agent} chose ", (pretty(move), "bold red")))
         lines = [*_describe(puzzle.view), f"Right: {_moves(puzzle.answers, ', ')}. {puzzle.why}"]
@@ -71,7 +72,7 @@ def _print_scores(console: Console, agent: str, attempts: list[Attempt]) -> None
     for complaint, group in itertools.groupby(attempts, lambda attempt: attempt.puzzle.complaint):
         passed = [attempt.passed for attempt in group]
         table.add_row(complaint, Text(f"{sum(passed)}/{len(passed)}", "green" if all(passed) else "bold red"))
-    total = f"{agent} passes {sum(attempt.passed for attempt in attempts)} of {len(attempts)} puzzles in {SUITE}."
+    total = f"{agent} passes {sum(attempt.passed for attempt in attempts)} of {len(attempts)} puzzles in {suite}."
     console.print(table, "", Text(total, "bold"), sep="\n")
 
 
@@ -95,12 +96,12 @@ def _moves(names: Iterable[str], between: str = " ") -> str:
     return between.join(map(pretty, names))
 
 
-def _verify(seed: int) -> None:
+def _verify(suite: str, seed: int) -> None:
     from fh_eval.puzzles.verify import verify
 
     table, doubts = grid("Puzzle", "Method", "Deals", "The blunder costs", ""), []
-    with shared.playing("Verifying", len(suite.puzzles())) as progress:
-        for done, puzzle in enumerate(suite.puzzles(), 1):
+    with shared.playing("Verifying", len(suites.puzzles(suite))) as progress:
+        for done, puzzle in enumerate(suites.puzzles(suite), 1):
             for found in verify(puzzle, seed=seed):
                 table.add_row(puzzle.name, found.method, f"{found.deals:,}", points(found.blunder_costs), found.unit)
                 doubts += [f"{puzzle.name}, {found.method}: {doubt}" for doubt in found.doubts]
@@ -108,4 +109,4 @@ def _verify(seed: int) -> None:
     shared.console().print(table)
     if doubts:
         raise ArenaError("\n  ".join(["these are not clear of zero:", *doubts]))
-    print(f"All {len(suite.puzzles())} answers hold.")
+    print(f"All {len(suites.puzzles(suite))} answers hold.")

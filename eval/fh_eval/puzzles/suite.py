@@ -12,10 +12,11 @@ from fh_env.records import Record
 from fh_eval.arena.blocks import seeded_globals
 from fh_eval.arena.deal_sets import MAX_SEED, whole_number
 from fh_eval.arena.teams import Member, MemberLike
-from fh_eval.errors import Fault
+from fh_eval.errors import ArenaError, Fault
 
 SUITE = "table-sense-v1"
-"""Published scores name this, so different puzzles get a new name."""
+SUITES = (SUITE, "blunders-v1")
+"""Published scores name these, so different puzzles get a new name."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,8 +50,10 @@ class Attempt(NamedTuple):
 
 
 @functools.cache
-def puzzles() -> tuple[Puzzle, ...]:
-    text = resources.files("fh_eval.puzzles").joinpath(f"{SUITE}.toml").read_text(encoding="utf-8")
+def puzzles(suite: str = SUITE) -> tuple[Puzzle, ...]:
+    if suite not in SUITES:
+        raise ArenaError(f"there is no puzzle suite {suite!r}: choose {' or '.join(SUITES)}")
+    text = resources.files("fh_eval.puzzles").joinpath(f"{suite}.toml").read_text(encoding="utf-8")
     return tuple(
         _puzzle(f"{name}-{number}", group["complaint"], fields)
         for name, group in tomllib.loads(text).items()
@@ -71,12 +74,12 @@ def _puzzle(name: str, complaint: str, fields: dict[str, Any]) -> Puzzle:
     return Puzzle(name, complaint, record, names("answers"), names("blunders"), fields["why"])
 
 
-def attempt_puzzles(agent: MemberLike, seed: int = 0) -> list[Attempt]:
+def attempt_puzzles(agent: MemberLike, seed: int = 0, suite: str = SUITE) -> list[Attempt]:
     """Ask an agent for its move in each puzzle."""
     member, seed = Member.of(agent), whole_number("the seed", seed, 0, MAX_SEED)
     with seeded_globals(seed % 2**32):
         player, attempts = member.admit(Rules(), seed), []
-        for puzzle in puzzles():
+        for puzzle in puzzles(suite):
             try:
                 attempts.append(Attempt(puzzle, ACTIONS[choice_of(player, puzzle.record.replay())]))
             except AgentFault as fault:

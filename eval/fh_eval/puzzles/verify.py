@@ -45,19 +45,20 @@ class Evidence(NamedTuple):
 def verify(puzzle: Puzzle, deals: int = SOLVED_DEALS, seed: int = 0) -> list[Evidence]:
     """A puzzle holds if each answer beats each blunder, and the best answer beats every other wrong move."""
     seed = whole_number("the seed", seed, 0, MAX_SEED)
-    view, for_match = puzzle.view, puzzle.is_for_the_match
-    playouts = functools.partial(playout_values, view, deals * PLAYOUTS_TO_A_SOLVED_DEAL, seed, for_match)
-    wrong = [move for move in view.legal_moves if move not in puzzle.answers + puzzle.blunders]
-    if view.phase is Phase.PLAY:
-        return [
-            _weigh(puzzle, "solver", solver_values(view, deals, seed), wrong),
-            _weigh(puzzle, "playouts", playouts(), wrong),
-        ]
+    wrong = [move for move in puzzle.view.legal_moves if move not in puzzle.answers + puzzle.blunders]
     # A wild bid may pay by tempting the playouts' bidder into a wilder one. That does not make it an answer.
     return [
-        _weigh(puzzle, "bid stands", playouts(all_pass=True), wrong),
-        _weigh(puzzle, "bidding goes on", playouts(), []),
+        _weigh(puzzle, method, values, [] if method == "bidding goes on" else wrong)
+        for method, values in judgements(puzzle.view, deals, seed, puzzle.is_for_the_match).items()
     ]
+
+
+def judgements(view: View, deals: int, seed: int, whole_match: bool = False) -> dict[str, Values]:
+    """By each of the two methods."""
+    playouts = functools.partial(playout_values, view, deals * PLAYOUTS_TO_A_SOLVED_DEAL, seed, whole_match)
+    if view.phase is Phase.PLAY:
+        return {"solver": solver_values(view, deals, seed), "playouts": playouts()}
+    return {"bid stands": playouts(all_pass=True), "bidding goes on": playouts()}
 
 
 def solver_values(view: View, deals: int, seed: int) -> Values:
