@@ -32,7 +32,7 @@ def decisions(agent: Agent, hands: int, seed: int) -> Iterator[tuple[Game, str]]
     rng, club = np.random.default_rng(seed), fh_agents.load("club")
     for _ in range(hands):
         game, is_agents = Game(seed=int(rng.integers(2**63)), episode="hand"), rng.random(4) < 0.75
-        for _ in range(max(rng.integers(-4, 4), 0)):
+        for _ in range(max(int(rng.integers(-4, 4)), 0)):
             game.step("PASS")
         while not game.is_over:
             move = ACTIONS[choice_of(agent if is_agents[game.to_act] else club, game)]
