@@ -60,10 +60,10 @@ def test_any_model_trains_by_any_algorithm_and_resumes_exactly(tmp_path, smoke, 
 
     first = checkpoint.load(tmp_path / "unbroken" / checkpoint.PREVIOUS)["network"]
     assert not any(torch.equal(first[name], weight) for name, weight in unbroken.network.state_dict().items())
-    assert (unbroken.learner.critic is not None) == (model == "Plain" and algorithm != "forks")
+    assert (unbroken.learner.critic is not None) == (model == "Plain" and algorithm in ("ppo", "dmc"))
     tags = EventAccumulator(str(tmp_path / "unbroken")).Reload().Tags()["scalars"]
     assert ("loss/belief" in tags) == (model == "Remembering")
-    assert ("loss/value" in tags) == (model == "Remembering" or algorithm != "forks")
+    assert ("loss/value" in tags) == (model == "Remembering" or algorithm in ("ppo", "dmc"))
 
 
 def test_a_model_that_reads_history_becomes_a_tier_that_plays_and_searches(tmp_path, smoke, quiet):

@@ -12,15 +12,13 @@ from fh_env import Rules
 from fh_env.agent import CompiledAgent, play_out
 from fh_env.arrays import take
 from fh_env.core.bids import NO_BID
-from fh_env.core.cards import HAND_SIZE
 from fh_env.core.many import Flags, Indices
-from fh_env.core.native.jit import large_kernel
-from fh_env.core.scoring import score_hand
-from fh_env.core.table import Tables, side_of
+from fh_env.core.table import Tables
 from fh_train.algorithms.base import Algorithm, Losses, Schedule, clipped_objective, drift, entropies
 from fh_train.collectors.calling import collect_calls
 from fh_train.collectors.forking import sampling
 from fh_train.collectors.iteration import AUCTION_STAKE, Points
+from fh_train.collectors.settling import settle
 from fh_train.models.contract import device_of
 from fh_train.models.learner import RULED_OUT
 from fh_train.models.outcomes import OutcomeModel
@@ -69,7 +67,7 @@ class Auction(Algorithm):
         for rows in (bid[chunk] for chunk in chunks(len(bid), device_of(self.learner))):
             chances = self._outcomes(take(lines, rows), iteration.bots(seating[rows])).softmax(1).cpu().numpy()
             which, tricks = (chances > LEAST_CHANCE).nonzero()
-            _score(ends := take(lines, rows[which]), tricks.copy())
+            settle(ends := take(lines, rows[which]), tricks.copy())
             after, weights = iteration.equity(ends, sides[rows[which]]), chances[which, tricks]
             returns[rows] = np.bincount(which, weights * after) / np.bincount(which, weights)
         returns[bid] -= iteration.equity(lines, sides)[bid]
@@ -112,15 +110,3 @@ class Auction(Algorithm):
             return super().schedule()
         rate = config.imitation_rate * (1 - 0.95 * (self.iteration.progress - config.imitation) / config.coaching)
         return Schedule(config.epochs, max(config.tables // COACHING_BATCH, 1), rate)
-
-
-@large_kernel
-def _score(tables: Tables, tricks: Indices) -> None:
-    """As if the declarer's side took so many. Two lone defenders share the rest."""
-    for n in range(len(tables)):
-        table = tables[n]
-        bidders, sides = side_of(table, table.declarer), table.rules.sides
-        table.tricks[bidders] = tricks[n]
-        for step in range(1, sides):
-            table.tricks[(bidders + step) % sides] = (HAND_SIZE - tricks[n] + step - 1) // (sides - 1)
-        score_hand(table)
