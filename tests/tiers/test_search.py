@@ -6,9 +6,10 @@ import pytest
 
 import fh_agents
 from fh_agents.networks.rollout_policy import rollout_policy
+from fh_agents.networks.searching import NARROW, WIDE, SearchingTier
 from fh_agents.search.determinization.beliefs import deal_believed
 from fh_agents.search.match_equity import hand_points
-from fh_agents.search.sampled import Search
+from fh_agents.search.sampled import Search, against_the_favourite, round_sizes
 from fh_env import ACTIONS, AgentError, Game, IllegalMoveError, Rules
 from fh_env.core.chance import streams
 from fh_env.core.table import TABLE
@@ -60,6 +61,29 @@ def test_search_solves_puzzles_that_its_network_fails():
     failed = [attempt.puzzle for attempt in attempt_puzzles("expert-v1") if not attempt.passed]
     master = fh_agents.load("master-v1", seed=0)
     assert sum(ACTIONS[master.act(puzzle.view)] in puzzle.answers for puzzle in failed) >= 3
+
+
+def test_a_wide_search_mends_confident_blunders_that_a_narrow_one_never_tries():
+    failed = [attempt.puzzle for attempt in attempt_puzzles("expert-v1", suite="blunders-v1") if not attempt.passed]
+    files = fh_agents.load("expert-v1").files
+    narrow, wide = (
+        sum(ACTIONS[SearchingTier("a", files, 0, 160, plan=plan).act(each.view)] in each.answers for each in failed)
+        for plan in (NARROW, WIDE)
+    )
+    assert wide >= narrow + 3
+
+
+def test_rounds_double_from_the_first_and_use_every_deal():
+    assert round_sizes(200) == [80, 80, 40]
+    assert round_sizes(300, first=32) == [32, 32, 64, 80, 80, 12]
+    assert round_sizes(2, first=32) == [2]
+
+
+@pytest.mark.parametrize(("indifference", "kept"), [(0, [True, True, True]), (10, [True, False, True])])
+def test_a_near_tie_drops_out_of_a_race_that_is_indifferent_to_it(indifference, kept):
+    level, near_tie, gamble = np.zeros(32), np.resize([10.0, -12.0], 32), np.resize([500.0, -520.0], 32)
+    race = against_the_favourite(400, indifference=indifference)
+    assert race(np.arange(3), np.array([level, near_tie, gamble])).tolist() == kept
 
 
 def test_a_search_beats_its_own_rollout_policy():

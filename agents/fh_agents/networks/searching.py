@@ -15,7 +15,16 @@ from fh_agents.search.determinization.beliefs import deal_believed
 from fh_agents.search.determinization.resampling import resample
 from fh_agents.search.equals import lowest_equal
 from fh_agents.search.match_equity import Equity, hand_points, match_equity
-from fh_agents.search.sampled import Z_95, against_the_favourite, best_move, playouts, round_sizes, seeds_for, spreads
+from fh_agents.search.sampled import (
+    ROUND,
+    Z_95,
+    against_the_favourite,
+    best_move,
+    playouts,
+    round_sizes,
+    seeds_for,
+    spreads,
+)
 from fh_env import ACTIONS, AgentError, IllegalMoveError, Phase, View, Views
 from fh_env.core.chance import streams
 from fh_env.core.table import TABLE, Tables
@@ -26,17 +35,32 @@ DEFAULT_SAMPLES = 400
 MAX_SAMPLES = 100_000
 EQUITY = functools.partial(match_equity, match_weight=0.75)
 MAX_CANDIDATES = 5
-LEAST_LOG_ODDS = -9.0  # Beside the network's favourite. Its costly mistakes are often confident ones.
-PRIOR_POINTS = 200.0  # For each unit of logit, shared among the samples: with few, the network's opinion prevails.
 DEALT_FOR_EACH_KEPT = 16
 
 
-class _Settings(NamedTuple):
+class Settings(NamedTuple):
     belief_power: float  # Below 1, because resampling counts some of the same evidence again.
     caution: float  # The standard errors by which a move must beat the network's favourite.
+    least_log_odds: float = -9.0  # Of a move that is tried, beside that favourite.
+    prior_points: float = 200.0  # For each logit, shared among the samples: with few, the network's opinion prevails.
+    first_round: int = ROUND  # deals
+    indifference: float = 0.0  # points
 
 
-_BEFORE_PLAY, _IN_PLAY = _Settings(belief_power=0.5, caution=2.0), _Settings(belief_power=0.75, caution=0.75)
+class Plan(NamedTuple):
+    before_play: Settings
+    in_play: Settings
+
+    def settings(self, view: View) -> Settings:
+        return self.in_play if view.phase is Phase.PLAY else self.before_play
+
+
+NARROW = Plan(Settings(belief_power=0.5, caution=2.0), Settings(belief_power=0.75, caution=0.75))
+# A network's costly mistakes are mostly confident ones. Leaving near ties unsettled pays for trying more moves.
+WIDE = Plan(
+    Settings(belief_power=0.5, caution=1.0, least_log_odds=-20, first_round=32, indifference=12),
+    Settings(belief_power=0.75, caution=0.75, least_log_odds=-30, prior_points=50, first_round=32, indifference=10),
+)
 
 
 class Estimate(NamedTuple):
@@ -57,18 +81,19 @@ class SearchingTier(Tier):
         samples: int,
         bar: Bar | None = None,
         equity: Equity = EQUITY,
+        plan: Plan = NARROW,
     ) -> None:
         if type(samples) is not int or not 2 <= samples <= MAX_SAMPLES:
             raise AgentError(f"{name} takes from 2 to {MAX_SAMPLES:,} samples, not {samples!r}")
         super().__init__(name, files, bar)
-        self.samples, self.equity, self._seed = samples, equity, int(streams(seed)[0])
+        self.samples, self.equity, self.plan, self._seed = samples, equity, plan, int(streams(seed)[0])
 
     def act(self, view: View) -> int:
-        logits = self._logits(view)
-        priors = PRIOR_POINTS / self.samples * (logits - logits.max())
-        race = against_the_favourite(self.samples, priors, _settings(view).caution)
+        logits, settings = self._logits(view), self.plan.settings(view)
+        priors = settings.prior_points / self.samples * (logits - logits.max())
+        race = against_the_favourite(self.samples, priors, settings.caution, settings.indifference)
         evaluate = playouts(view, rollout_policy(self.file(view.rules)), self.equity)
-        return best_move(_candidates(logits), self._rounds(view, self.samples), evaluate, race)
+        return best_move(_candidates(logits, settings), self._rounds(view, self.samples), evaluate, race)
 
     def act_batch(self, views: Views) -> NDArray[np.int64]:
         return np.array([self.act(view) for view in views], np.int64)
@@ -80,7 +105,8 @@ class SearchingTier(Tier):
 
         With `for_the_match`, they are valued as the search values them, so only their differences are points.
         """
-        moves = list(dict.fromkeys([*_candidates(self._logits(view)).tolist(), *map(action_index, include)]))
+        candidates = _candidates(self._logits(view), self.plan.settings(view))
+        moves = list(dict.fromkeys([*candidates.tolist(), *map(action_index, include)]))
         for move in set(moves) - set(view.legal_actions):
             raise IllegalMoveError(why_illegal(view, move))
         distinct, rows = np.unique([lowest_equal(view.table, move) for move in moves], return_inverse=True)
@@ -96,25 +122,21 @@ class SearchingTier(Tier):
 
     def _rounds(self, view: View, samples: int) -> Iterator[Tables]:
         """That many plausible deals, a round at a time."""
-        file = self.file(view.rules)
+        file, settings = self.file(view.rules), self.plan.settings(view)
         if "beliefs" in file.outputs:
             beliefs = np.nan_to_num(file.beliefs(*inputs_of(file, Views.of(view)))[0]).clip(0, 1)
         else:
             beliefs = np.ones(OUTPUTS["beliefs"], np.float32)
-        beliefs **= _settings(view).belief_power
+        beliefs **= settings.belief_power
         for_dealing, for_resampling = seeds_for(view, self._seed).spawn(2)
         dealing, resampling = streams(for_dealing), np.random.default_rng(for_resampling)
-        for wanted in round_sizes(samples):
+        for wanted in round_sizes(samples, first=settings.first_round):
             deals = np.empty(DEALT_FOR_EACH_KEPT * wanted, TABLE)
             deal_believed(view.table, beliefs, dealing, deals)
             yield resample(deals, wanted, view, rollout_policy(file).logits, resampling)
 
 
-def _settings(view: View) -> _Settings:
-    return _IN_PLAY if view.phase is Phase.PLAY else _BEFORE_PLAY
-
-
-def _candidates(logits: NDArray[np.float32]) -> NDArray[np.int64]:
+def _candidates(logits: NDArray[np.float32], settings: Settings) -> NDArray[np.int64]:
     """The network's favourite comes first."""
     best = (-logits).argsort(kind="stable")[:MAX_CANDIDATES]
-    return best[logits[best] >= logits[best[0]] + LEAST_LOG_ODDS]
+    return best[logits[best] >= logits[best[0]] + settings.least_log_odds]

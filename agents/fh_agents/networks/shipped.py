@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from fh_agents.certain_tricks import underbids
-from fh_agents.networks.searching import DEFAULT_SAMPLES, SearchingTier
+from fh_agents.networks.searching import DEFAULT_SAMPLES, WIDE, SearchingTier
 from fh_agents.networks.tier import Tier
 from fh_agents.networks.tier_file import TierFile, open_tier
 from fh_agents.search.equity_table import fitted_equity
@@ -51,9 +51,8 @@ def expert_v2() -> Tier:
 
 
 def master_v2(seed: int | None = None, samples: int = DEFAULT_SAMPLES) -> SearchingTier:
-    return SearchingTier(
-        "master", _EXPERT_V2, seed, samples, misleading_calls, functools.partial(fitted_equity, match_weight=0.75)
-    )
+    equity = functools.partial(fitted_equity, match_weight=0.75)
+    return SearchingTier("master", _EXPERT_V2, seed, samples, misleading_calls, equity, WIDE)
 
 
 def from_file(path: Path | TierFile, seed: int | None = None, samples: int | None = None) -> Tier:

@@ -43,8 +43,12 @@ def best_move(moves: Indices, rounds: Iterable[Tables], evaluate: Evaluator, rac
     return int(moves[0])
 
 
-def round_sizes(samples: int, most: int = ROUND) -> list[int]:
-    return [min(most, samples - start) for start in range(0, samples, most)]
+def round_sizes(samples: int, most: int = ROUND, first: int | None = None) -> list[int]:
+    """After a smaller `first` round, each doubles the deals so far, until it reaches `most`."""
+    sizes: list[int] = []
+    while (dealt := sum(sizes)) < samples:
+        sizes.append(min(max(first or most, dealt), most, samples - dealt))
+    return sizes
 
 
 def seeds_for(view: View, seed: int) -> np.random.SeedSequence:
@@ -64,10 +68,12 @@ def playouts(view: View, policy: Player, equity: Equity) -> Evaluator:
     return evaluate
 
 
-def against_the_favourite(samples: int, priors: NDArray[np.float32] | None = None, caution: float = 0.0) -> Race:
+def against_the_favourite(
+    samples: int, priors: NDArray[np.float32] | None = None, caution: float = 0.0, indifference: float = 0.0
+) -> Race:
     """The first move is the favourite, and is replaced only by one that beats it by `caution` standard errors.
 
-    `priors[action]` is a head start, in points.
+    `priors[action]` is a head start. A move drops out once it cannot gain `indifference`. Both are in points.
     """
 
     def race(moves: Indices, results: Results) -> Flags:
@@ -76,7 +82,7 @@ def against_the_favourite(samples: int, priors: NDArray[np.float32] | None = Non
         best = merits.argmax()
         # How far the rounds to come may yet move each candidate, beside the best.
         leeway = Z_95 * spreads(results, best) * np.sqrt(1 / results.shape[1] - 1 / samples)
-        kept = merits + leeway > merits[best]
+        kept = merits + leeway > merits[best] + indifference
         kept[best] = True
         kept[0] |= kept.sum() > 1  # The favourite is the yardstick.
         return kept

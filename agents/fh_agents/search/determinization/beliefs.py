@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fh_env.core.bits import count, has, nth
 from fh_env.core.chance import uniform
 from fh_env.core.knowledge import hand_size, ruled_out, unseen_cards
+from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.sampling import complete_table, is_hidden
 from fh_env.core.table import MAX_SEATS, Rng, Table, Tables, copy_into
@@ -36,12 +37,13 @@ def deal_believed(view: Table, beliefs: NDArray[np.float32], rng: Rng, tables: T
             if step == 0 or (places[step] and not has(ruled_out(view, seat), card)):
                 weights[n, step] = beliefs[card, step] + _FLOOR
 
-    mass = _mass(weights, places, strides, size)
+    room = _room(places, strides, size)
+    mass = _mass(weights, room, strides)
     for i in range(len(tables)):
         table, need, stock = tables[i], size - 1, unseen
         copy_into(view, table)
         for n in range(len(weights), 0, -1):
-            step = _draw_holder(mass[n - 1], weights[n - 1], places, strides, need, rng)
+            step = _draw_holder(mass[n - 1], weights[n - 1], room[need], strides, need, rng)
             need -= strides[step]
             if step:
                 card = 1 << nth(unseen, n - 1)
@@ -51,30 +53,32 @@ def deal_believed(view: Table, beliefs: NDArray[np.float32], rng: Rng, tables: T
 
 
 @kernel
-def _has_room(places: NDArray[np.int64], strides: NDArray[np.int64], need: int, step: int) -> bool:
-    return step == 0 or (places[step] > 0 and need // strides[step] % (places[step] + 1) > 0)
+def _room(places: Indices, strides: Indices, size: int) -> Indices:
+    """`room[need]`: the set of holders that can take another card. Dividing for every card would be slow."""
+    room = np.ones(size, np.int64)
+    for step in np.flatnonzero(places):
+        room |= (np.arange(size) // strides[step] % (places[step] + 1) > 0) << step
+    return room
 
 
 @kernel
-def _mass(weights: Floats, places: NDArray[np.int64], strides: NDArray[np.int64], size: int) -> Floats:
+def _mass(weights: Floats, room: Indices, strides: Indices) -> Floats:
     """`mass[n, need]`: the total weight of the ways that the lowest `n` cards fill those places."""
-    mass = np.zeros((len(weights) + 1, size))
+    mass = np.zeros((len(weights) + 1, len(room)))
     mass[0, 0] = 1
-    for need in range(size):
-        for n in range(len(weights)):
+    for n in range(len(weights)):
+        for need in range(len(room)):
             for step in range(MAX_SEATS):
-                if _has_room(places, strides, need, step):
+                if has(room[need], step):
                     mass[n + 1, need] += weights[n, step] * mass[n, need - strides[step]]
     return mass
 
 
 @kernel
-def _draw_holder(
-    mass: Floats, weights: Floats, places: NDArray[np.int64], strides: NDArray[np.int64], need: int, rng: Rng
-) -> int:
+def _draw_holder(mass: Floats, weights: Floats, room: int, strides: Indices, need: int, rng: Rng) -> int:
     holder, total = 0, 0.0
     for step in range(MAX_SEATS):
-        if _has_room(places, strides, need, step):
+        if has(room, step):
             share = weights[step] * mass[need - strides[step]]
             total += share
             if uniform(rng) * total < share:
