@@ -61,7 +61,7 @@ def test_there_is_no_drill_without_an_open_misere_for_the_learner_to_play(networ
 
 def test_an_iteration_learns_from_its_drills_and_leaves_an_idle_specialist_alone(network):
     trainer = Trainer(
-        Config(imitation=0, coaching=0, forced=0, tables=16, drills=20, opponents="club"), network, Cluster()
+        Config(imitation=0, coaching=0, forced=0, tables=128, drills=20, opponents="club"), network, Cluster()
     )
     assert "loss/drills" in trainer.iterate().figures
     before = [specialist.read_suit.weight.clone() for specialist in network]
