@@ -1,18 +1,17 @@
 """A network guiding a search: deal the hidden cards as it believes they lie, and let it play out its candidates."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_agents.networks.rollout_policy import rollout_policy
+from fh_agents.networks.strangers import Imagined, Mixture, Stranger
 from fh_agents.networks.tier import Bar, Tier, inputs_of
 from fh_agents.networks.tier_file import OUTPUTS, TierFile
 from fh_agents.search.determinization.beliefs import deal_believed
-from fh_agents.search.determinization.resampling import resample
 from fh_agents.search.equals import lowest_equal
 from fh_agents.search.match_equity import Equity, hand_points, match_equity
 from fh_agents.search.sampled import (
@@ -20,14 +19,13 @@ from fh_agents.search.sampled import (
     Z_95,
     against_the_favourite,
     best_move,
-    playouts,
     round_sizes,
     seeds_for,
     spreads,
 )
 from fh_env import ACTIONS, AgentError, IllegalMoveError, Phase, View, Views
 from fh_env.core.chance import streams
-from fh_env.core.table import TABLE, Tables
+from fh_env.core.table import TABLE
 from fh_env.notation import action_index
 from fh_env.refusals import why_illegal
 
@@ -45,6 +43,7 @@ class Settings(NamedTuple):
     prior_points: float = 200.0  # For each logit, shared among the samples: with few, the network's opinion prevails.
     first_round: int = ROUND  # deals
     indifference: float = 0.0  # points
+    dealt_for_each_kept: int = DEALT_FOR_EACH_KEPT
 
 
 class Plan(NamedTuple):
@@ -59,7 +58,15 @@ NARROW = Plan(Settings(belief_power=0.5, caution=2.0), Settings(belief_power=0.7
 # A network's costly mistakes are mostly confident ones. Leaving near ties unsettled pays for trying more moves.
 WIDE = Plan(
     Settings(belief_power=0.5, caution=1.0, least_log_odds=-20, first_round=32, indifference=12),
-    Settings(belief_power=0.75, caution=0.75, least_log_odds=-30, prior_points=50, first_round=32, indifference=10),
+    Settings(
+        belief_power=0.75,
+        caution=0.75,
+        least_log_odds=-30,
+        prior_points=50,
+        first_round=32,
+        indifference=10,
+        dealt_for_each_kept=10,
+    ),
 )
 
 
@@ -82,18 +89,21 @@ class SearchingTier(Tier):
         bar: Bar | None = None,
         equity: Equity = EQUITY,
         plan: Plan = NARROW,
+        strangers: Sequence[Stranger] = (),
     ) -> None:
         if type(samples) is not int or not 2 <= samples <= MAX_SAMPLES:
             raise AgentError(f"{name} takes from 2 to {MAX_SAMPLES:,} samples, not {samples!r}")
         super().__init__(name, files, bar)
         self.samples, self.equity, self.plan, self._seed = samples, equity, plan, int(streams(seed)[0])
+        self.strangers = strangers
 
     def act(self, view: View) -> int:
         logits, settings = self._logits(view), self.plan.settings(view)
         priors = settings.prior_points / self.samples * (logits - logits.max())
         race = against_the_favourite(self.samples, priors, settings.caution, settings.indifference)
-        evaluate = playouts(view, rollout_policy(self.file(view.rules)), self.equity)
-        return best_move(_candidates(logits, settings), self._rounds(view, self.samples), evaluate, race)
+        mixture = Mixture(view, self.file(view.rules), self.strangers)
+        evaluate = functools.partial(mixture.playouts, equity=self.equity)
+        return best_move(_candidates(logits, settings), self._rounds(view, mixture, self.samples), evaluate, race)
 
     def act_batch(self, views: Views) -> NDArray[np.int64]:
         return np.array([self.act(view) for view in views], np.int64)
@@ -110,17 +120,17 @@ class SearchingTier(Tier):
         for move in set(moves) - set(view.legal_actions):
             raise IllegalMoveError(why_illegal(view, move))
         distinct, rows = np.unique([lowest_equal(view.table, move) for move in moves], return_inverse=True)
-        evaluate = playouts(view, rollout_policy(self.file(view.rules)), self.equity if for_the_match else hand_points)
-        results = np.hstack([evaluate(deals, distinct) for deals in self._rounds(view, max(self.samples // 2, 2))])[
-            rows
-        ]
+        mixture = Mixture(view, self.file(view.rules), self.strangers)
+        rounds = self._rounds(view, mixture, max(self.samples // 2, 2))
+        equity = self.equity if for_the_match else hand_points
+        results = np.hstack([mixture.playouts(imagined, distinct, equity) for imagined in rounds])[rows]
         points = results.mean(1)
         errors = Z_95 * spreads(results, points.argmax()) / np.sqrt(results.shape[1])
         return {
             ACTIONS[moves[n]]: Estimate(float(points[n]), float(errors[n])) for n in (-points).argsort(kind="stable")
         }
 
-    def _rounds(self, view: View, samples: int) -> Iterator[Tables]:
+    def _rounds(self, view: View, mixture: Mixture, samples: int) -> Iterator[Imagined]:
         """That many plausible deals, a round at a time."""
         file, settings = self.file(view.rules), self.plan.settings(view)
         if "beliefs" in file.outputs:
@@ -128,12 +138,12 @@ class SearchingTier(Tier):
         else:
             beliefs = np.ones(OUTPUTS["beliefs"], np.float32)
         beliefs **= settings.belief_power
-        for_dealing, for_resampling = seeds_for(view, self._seed).spawn(2)
-        dealing, resampling = streams(for_dealing), np.random.default_rng(for_resampling)
+        for_dealing, *others = seeds_for(view, self._seed).spawn(3)
+        dealing, (resampling, seating) = streams(for_dealing), map(np.random.default_rng, others)
         for wanted in round_sizes(samples, first=settings.first_round):
-            deals = np.empty(DEALT_FOR_EACH_KEPT * wanted, TABLE)
+            deals = np.empty(settings.dealt_for_each_kept * wanted, TABLE)
             deal_believed(view.table, beliefs, dealing, deals)
-            yield resample(deals, wanted, view, rollout_policy(file).logits, resampling)
+            yield mixture.imagine(deals, wanted, resampling, seating)
 
 
 def _candidates(logits: NDArray[np.float32], settings: Settings) -> NDArray[np.int64]:

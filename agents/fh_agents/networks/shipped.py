@@ -3,8 +3,10 @@
 import functools
 from pathlib import Path
 
+from fh_agents.bots.club import Club
 from fh_agents.certain_tricks import underbids
 from fh_agents.networks.searching import DEFAULT_SAMPLES, WIDE, SearchingTier
+from fh_agents.networks.strangers import Stranger
 from fh_agents.networks.tier import Tier
 from fh_agents.networks.tier_file import TierFile, open_tier
 from fh_agents.search.equity_table import fitted_equity
@@ -52,7 +54,8 @@ def expert_v2() -> Tier:
 
 def master_v2(seed: int | None = None, samples: int = DEFAULT_SAMPLES) -> SearchingTier:
     equity = functools.partial(fitted_equity, match_weight=0.75)
-    return SearchingTier("master", _EXPERT_V2, seed, samples, misleading_calls, equity, WIDE)
+    strangers = Stranger(Club(), as_partner=0.1, as_opponents=0.3), Stranger(expert(), as_partner=0, as_opponents=0.3)
+    return SearchingTier("master", _EXPERT_V2, seed, samples, misleading_calls, equity, WIDE, strangers)
 
 
 def from_file(path: Path | TierFile, seed: int | None = None, samples: int | None = None) -> Tier:

@@ -6,7 +6,7 @@
 import dataclasses
 import zlib
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ Z_95 = 1.96
 ROUND = 80  # deals, after which the moves that are clearly behind drop out
 
 Results = NDArray[np.floating[Any]]  # [move, deal]
+Round = TypeVar("Round")  # Some deals, and whatever else their evaluator needs.
 Sampler = Callable[[View, int, np.random.Generator], Tables]
 """So many whole games that agree with a view."""
 Evaluator = Callable[[Tables, Indices], Results]
@@ -32,7 +33,9 @@ Race = Callable[[Indices, Results], Flags]
 """Which moves stay in the running, given their results so far. After the last round, it must be only one."""
 
 
-def best_move(moves: Indices, rounds: Iterable[Tables], evaluate: Evaluator, race: Race) -> int:
+def best_move(
+    moves: Indices, rounds: Iterable[Round], evaluate: Callable[[Round, Indices], Results], race: Race
+) -> int:
     """Every move meets the same deals, so that their luck cancels. A round is dealt only if it is needed."""
     results: Results = np.empty((len(moves), 0), np.float32)
     rounds = iter(rounds)
@@ -45,9 +48,10 @@ def best_move(moves: Indices, rounds: Iterable[Tables], evaluate: Evaluator, rac
 
 def round_sizes(samples: int, most: int = ROUND, first: int | None = None) -> list[int]:
     """After a smaller `first` round, each doubles the deals so far, until it reaches `most`."""
-    sizes: list[int] = []
-    while (dealt := sum(sizes)) < samples:
+    sizes, dealt = [], 0
+    while dealt < samples:
         sizes.append(min(max(first or most, dealt), most, samples - dealt))
+        dealt += sizes[-1]
     return sizes
 
 
@@ -56,13 +60,18 @@ def seeds_for(view: View, seed: int) -> np.random.SeedSequence:
     return np.random.SeedSequence([seed, zlib.crc32(view.observation.tobytes())])
 
 
+def branches(deals: Tables, moves: Indices) -> Tables:
+    """Every deal after the first move, then every deal after the second, and so on."""
+    tables = take(deals, np.tile(np.arange(len(deals)), len(moves)))
+    apply_at(tables, np.arange(len(tables)), np.repeat(moves, len(deals)))
+    return tables
+
+
 def playouts(view: View, policy: Player, equity: Equity) -> Evaluator:
     """After each move, `policy` plays on in every seat, each from its own view."""
 
     def evaluate(deals: Tables, moves: Indices) -> Results:
-        tables = take(deals, np.tile(np.arange(len(deals)), len(moves)))
-        apply_at(tables, np.arange(len(tables)), np.repeat(moves, len(deals)))
-        play_out(policy, view.rules, tables)
+        play_out(policy, view.rules, tables := branches(deals, moves))
         return equity(tables, np.full(len(tables), view.side)).reshape(len(moves), -1)
 
     return evaluate

@@ -48,8 +48,10 @@ def blunder_in(game: Game, move: str, seed: int = 0) -> Puzzle | None:
         return None
     if not all(_cost(_first_look(view, deals, seed), move) > LEAST_COST for deals in SIEVES):
         return None
-    # The playouts' bot has habits of its own, so a search with the network must see the blunder too.
-    searched = master_v2(seed, SEARCHED_DEALS).estimates(view, include=[move])
+    # The playouts' bot has habits of its own, so a search with the network in every seat must see the blunder too.
+    master = master_v2(seed, SEARCHED_DEALS)
+    master.strangers = ()
+    searched = master.estimates(view, include=[move])
     if max(each.points for each in searched.values()) - searched[move].points < LEAST_COST:
         return None
     found = judgements(view, SOLVED_DEALS // 4, seed).values()

@@ -4,7 +4,7 @@ Beliefs are about single cards, so they miss how cards go together. Replaying th
 kept in proportion to the odds that the network, holding those cards, would have made the moves that were made.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,18 +26,38 @@ Logits = Callable[[Tables, Indices], NDArray[np.float32]]
 
 def resample(deals: Tables, wanted: int, view: View, logits: Logits, rng: np.random.Generator) -> Tables:
     """`wanted` of the deals, which all agree with the view."""
+    return resample_among(deals, wanted, view, lambda *at: [logits(*at)], np.ones((view.rules.sides, 1)), rng)[0]
+
+
+def resample_among(
+    deals: Tables,
+    wanted: int,
+    view: View,
+    models: Callable[[Tables, Indices], Sequence[NDArray[np.float32]]],
+    priors: NDArray[np.float64],
+    rng: np.random.Generator,
+) -> tuple[Tables, NDArray[np.float64]]:
+    """The same, where each side plays as one of several models, with chances `priors[side, model]`.
+
+    `models` gives the logits of each. With each deal that is kept come those chances, updated by the moves.
+    """
     replays, running, done = take(deals, np.arange(len(deals))), np.arange(len(deals)), 0
     rewind_all(replays)
+    posteriors = np.tile(priors, (len(deals), 1, 1))
     # The highest of exponential draws plus log odds are a sample in proportion to the odds.
     scores = rng.exponential(size=len(deals))
     for move in _telling_moves(view):
         _replay(deals, replays, running, done, move)
-        log_odds = _log_odds(replays, running, view.table["moves"][move], logits(replays, running))
+        action, side = view.table["moves"][move], view.rules.side_of(int(view.table["movers"][move]))
+        each = np.column_stack([_log_odds(replays, running, action, logits) for logits in models(replays, running)])
+        joint = posteriors[running, side] * np.exp(each)
+        posteriors[running, side], log_odds = joint / joint.sum(1, keepdims=True), np.log(joint.sum(1))
         scores, done = scores + log_odds - log_odds.max(), move
         # Scores only fall, so a deal that is below zero, with enough others above it, is not worth replaying further.
         kept = scores >= min(0, np.sort(scores)[-min(int(_SPARE * wanted), len(scores))])
         running, scores = running[kept], scores[kept]
-    return take(deals, running[(-scores).argsort(kind="stable")[:wanted]])
+    best = running[(-scores).argsort(kind="stable")[:wanted]]
+    return take(deals, best), posteriors[best]
 
 
 def _telling_moves(view: View) -> list[int]:
