@@ -46,8 +46,12 @@ class RolloutPolicy(TurnTaker):
         return np.where(considered, self._compiled.logits(tables, where[firsts]), -np.inf)[repeats]
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
+        return sum(iter(lambda: self.step(tables, seats), 0))
+
+    def step(self, tables: Tables, seats: Indices) -> int:
+        """As `take_turns`, but only as far as one choice at each table."""
         before = tables["move_count"].sum()
-        while len(where := next_choices(tables, seats)):
+        if len(where := next_choices(tables, seats)):
             apply_at(tables, where, self.logits(tables, where).argmax(1))
         return int(tables["move_count"].sum() - before)
 

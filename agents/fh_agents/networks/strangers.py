@@ -41,7 +41,8 @@ class Mixture:
     def __init__(self, view: View, own: TierFile, strangers: Sequence[Stranger]) -> None:
         rules = view.rules
         known = [each for each in strangers if not isinstance(each.agent, Tier) or rules.preset in each.agent.files]
-        self._view, self._models = view, [rollout_policy(own), *(_model(each.agent, rules) for each in known)]
+        self._view, self._own = view, rollout_policy(own)
+        self._models = [self._own, *(_model(each.agent, rules) for each in known)]
         self._card_players = np.array(
             [0, *(0 if isinstance(each.agent, Tier) else n for n, each in enumerate(known, 1))]
         )
@@ -62,14 +63,27 @@ class Mixture:
     def playouts(self, imagined: Imagined, moves: Indices, equity: Equity) -> Results:
         rules, tables = self._view.rules, branches(imagined.deals, moves)
         models, bits = np.tile(imagined.models, (len(moves), 1)), 1 << np.arange(rules.seats)
-        for seated, until in (models, DISCARD), (self._card_players[models], OVER):
-            play_on(self._models, rules, tables, [(seated == n) @ bits for n in range(len(self._models))], until)
+        in_step = [_InStep(self._own), *self._models[1:]]
+        for players, seated, until in (self._models, models, DISCARD), (in_step, self._card_players[models], OVER):
+            play_on(players, rules, tables, [(seated == n) @ bits for n in range(len(players))], until)
         return equity(tables, np.full(len(tables), self._view.side)).reshape(len(moves), -1)
 
     def _logits(self, tables: Tables, where: Indices) -> list[Matrix]:
         numbers = range(len(self._models)) if tables["phase"][where[0]] == AUCTION else self._card_players.tolist()
         logits = {n: self._models[n].logits(tables, where) for n in set(numbers)}
         return [logits[n] for n in numbers]
+
+
+class _InStep(TurnTaker):
+    """A network that makes one move at a time, so that tables which wait for a bot stay in its batches."""
+
+    is_stepwise = True
+
+    def __init__(self, policy: RolloutPolicy) -> None:
+        self._policy = policy
+
+    def take_turns(self, tables: Tables, seats: Indices) -> int:
+        return self._policy.step(tables, seats)
 
 
 class _Bot(TurnTaker):

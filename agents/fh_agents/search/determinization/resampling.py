@@ -1,7 +1,7 @@
 """Importance resampling: keeping the imagined deals in which the other players' calls and cards make sense.
 
 Beliefs are about single cards, so they miss how cards go together. Replaying the hand on each deal does not: a deal is
-kept in proportion to the odds that the network, holding those cards, would have made the moves that were made.
+kept in proportion to the odds that a model of the players, holding those cards, would have made the same moves.
 """
 
 from collections.abc import Callable, Sequence
