@@ -21,7 +21,8 @@ from fh_env.core.table import AUCTION, DISCARD, OVER, TABLE, Tables
 class Stranger(NamedTuple):
     """A way to play other than the search's own, and the chances of meeting it before any move is seen.
 
-    Networks differ far more in their calls than in their cards, so to save time a tier only bids.
+    Networks differ far more in their calls than in their cards, so to save time a tier only bids. In a playout it also
+    finishes the run of turns in which the auction ends, which may include the discard and the lead.
     """
 
     agent: Tier | CompiledAgent
