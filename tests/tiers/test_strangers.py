@@ -9,7 +9,8 @@ from fh_agents.search.determinization.uniform import uniform_deals
 from fh_agents.search.match_equity import hand_points
 from fh_agents.search.sampled import branches
 from fh_env import ACTIONS, Game
-from fh_env.agent import play_on
+from fh_env.agent import play_on, play_out
+from fh_env.core.table import AUCTION
 from helpers import auction, play
 
 EXPERT, CLUB = fh_agents.load("expert"), fh_agents.load("club")
@@ -53,6 +54,16 @@ def test_a_stranger_plays_out_the_seats_that_it_is_imagined_in(as_partner, as_op
     play_on([rollout_policy(EXPERT.file(view.rules)), CLUB], view.rules, tables, sitting)
     assert view.seat == 0
     assert (mixture.playouts(imagined, moves, hand_points).ravel() == hand_points(tables, np.zeros(60, int))).all()
+
+
+def test_an_imagined_tier_bids_but_leaves_the_discard_and_the_lead_to_the_search():
+    view, old = auction().view(), fh_agents.load("expert-v1")
+    mixture, imagined = imagine(view, Stranger(old, 1, 1))
+    tables = branches(imagined.deals, moves := np.array([ACTIONS.index("PASS")]))
+    while rollout_policy(old.file(view.rules)).step(tables, 0b1111 * (tables["phase"] == AUCTION)):
+        pass
+    play_out(rollout_policy(EXPERT.file(view.rules)), view.rules, tables)
+    assert (mixture.playouts(imagined, moves, hand_points).ravel() == hand_points(tables, np.zeros(20, int))).all()
 
 
 def test_a_tier_with_no_network_for_the_preset_is_never_imagined():

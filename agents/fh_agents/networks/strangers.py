@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fh_agents.networks.layers import Matrix
-from fh_agents.networks.rollout_policy import RolloutPolicy, rollout_policy
+from fh_agents.networks.rollout_policy import rollout_policy
 from fh_agents.networks.tier import Tier
 from fh_agents.networks.tier_file import TierFile
 from fh_agents.search.determinization.resampling import resample_among
@@ -21,8 +21,7 @@ from fh_env.core.table import AUCTION, DISCARD, OVER, TABLE, Tables
 class Stranger(NamedTuple):
     """A way to play other than the search's own, and the chances of meeting it before any move is seen.
 
-    Networks differ far more in their calls than in their cards, so to save time a tier only bids. In a playout it also
-    finishes the run of turns in which the auction ends, which may include the discard and the lead.
+    Networks differ far more in their calls than in their cards, so to save time a tier only bids.
     """
 
     agent: Tier | CompiledAgent
@@ -42,8 +41,8 @@ class Mixture:
     def __init__(self, view: View, own: TierFile, strangers: Sequence[Stranger]) -> None:
         rules = view.rules
         known = [each for each in strangers if not isinstance(each.agent, Tier) or rules.preset in each.agent.files]
-        self._view, self._own = view, rollout_policy(own)
-        self._models = [self._own, *(_model(each.agent, rules) for each in known)]
+        self._view = view
+        self._models = [_Network(own), *(_model(each.agent, rules) for each in known)]
         self._card_players = np.array(
             [0, *(0 if isinstance(each.agent, Tier) else n for n, each in enumerate(known, 1))]
         )
@@ -64,24 +63,29 @@ class Mixture:
     def playouts(self, imagined: Imagined, moves: Indices, equity: Equity) -> Results:
         rules, tables = self._view.rules, branches(imagined.deals, moves)
         models, bits = np.tile(imagined.models, (len(moves), 1)), 1 << np.arange(rules.seats)
-        in_step = [_InStep(self._own), *self._models[1:]]
-        for players, seated, until in (self._models, models, DISCARD), (in_step, self._card_players[models], OVER):
-            play_on(players, rules, tables, [(seated == n) @ bits for n in range(len(players))], until)
+        for seated, until in (models, DISCARD), (self._card_players[models], OVER):
+            play_on(self._models, rules, tables, [(seated == n) @ bits for n in range(len(self._models))], until)
         return equity(tables, np.full(len(tables), self._view.side)).reshape(len(moves), -1)
 
     def _logits(self, tables: Tables, where: Indices) -> list[Matrix]:
-        numbers = range(len(self._models)) if tables["phase"][where[0]] == AUCTION else self._card_players.tolist()
+        """Of each model. One that cannot sit in this seat is not run, and the search's own stands in for it."""
+        table = tables[where[0]]
+        numbers = np.arange(len(self._models)) if table["phase"] == AUCTION else self._card_players
+        numbers = numbers * (self._priors[self._view.rules.side_of(int(table["to_act"]))] > 0)
         logits = {n: self._models[n].logits(tables, where) for n in set(numbers)}
         return [logits[n] for n in numbers]
 
 
-class _InStep(TurnTaker):
-    """A network that makes one move at a time, so that tables which wait for a bot stay in its batches."""
+class _Network(TurnTaker):
+    """It makes one move at a time, so it can stop with the auction, and tables that wait stay in its batches."""
 
     is_stepwise = True
 
-    def __init__(self, policy: RolloutPolicy) -> None:
-        self._policy = policy
+    def __init__(self, file: TierFile) -> None:
+        self._policy = rollout_policy(file)
+
+    def logits(self, tables: Tables, where: Indices) -> Matrix:
+        return self._policy.logits(tables, where)
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
         return self._policy.step(tables, seats)
@@ -103,5 +107,5 @@ class _Bot(TurnTaker):
         return self._bot.take_turns(tables, seats)
 
 
-def _model(agent: Tier | CompiledAgent, rules: Rules) -> RolloutPolicy | _Bot:
-    return rollout_policy(agent.file(rules)) if isinstance(agent, Tier) else _Bot(agent, rules)
+def _model(agent: Tier | CompiledAgent, rules: Rules) -> _Network | _Bot:
+    return _Network(agent.file(rules)) if isinstance(agent, Tier) else _Bot(agent, rules)
