@@ -87,6 +87,7 @@ class Config:
     init_tricks: str = _setting("", "Take the specialist for tricks from this run or tier instead.")
     init_miseres: str = _setting("", "The same for the misères.")
     focus: str = _setting("all", "For forks: learn from all decisions, or only from card play in tricks or miseres.")
+    defences: float = _setting(0.0, "Extra deals for each hand, played only to set the teacher's open misère.", 0, 100)
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
@@ -97,8 +98,8 @@ class Config:
             raise ConfigError("imitation and coaching are shares of the run, so together they cannot exceed 1")
         if self.rules == "three_player" and set(self.mix("partner")) != {SELF}:
             raise ConfigError("partner cannot be set for three_player, where everyone plays alone")
-        if (self.drills or self.specialists == 3) and not Rules.of(self.rules).open_misere:
-            raise ConfigError(f"{self.rules} has no misère, so drills must be 0, and specialists 1 or 2")
+        if (self.drills or self.defences or self.specialists == 3) and not Rules.of(self.rules).open_misere:
+            raise ConfigError(f"{self.rules} has no misère, so defences and drills must be 0, and specialists 1 or 2")
         self.mix("partner"), self.mix("opponents")
         self._check_word("equity", "curve", "table")
         self._check_word("focus", "all", "tricks", "miseres")
@@ -123,8 +124,8 @@ class Config:
                 f"algorithm is one of {', '.join(ALGORITHMS)}, or module:Class, not {self.algorithm!r:.60}"
             )
         if self.algorithm in ALGORITHMS.keys() - {"forks"}:
-            if self.drills:
-                raise ConfigError(f"drills are forks, so they must be 0 under {self.algorithm}")
+            if self.drills or self.defences:
+                raise ConfigError(f"defences and drills are forks, so they must be 0 under {self.algorithm}")
             if self.focus != "all":
                 raise ConfigError(f"only forks can focus, so focus must be all under {self.algorithm}")
 

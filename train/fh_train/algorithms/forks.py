@@ -11,6 +11,7 @@ from fh_env.core.bids import LEVEL, MISERE, OPEN_MISERE
 from fh_env.core.many import Indices
 from fh_env.core.table import DISCARD, OVER, Tables
 from fh_train.algorithms.base import Algorithm, Losses, clipped_objective, drift, entropies
+from fh_train.collectors.defending import settable_miseres
 from fh_train.collectors.forking import Forks, collect_forks, sampling
 from fh_train.collectors.openings import openings
 
@@ -35,6 +36,8 @@ class ForkedHands(Algorithm):
         self.first_drill = len(self.forks.actions)
         if extra := round(config.drills * len(tables)):
             self.forks = self.forks.then(self._drills(extra))
+        if extra := round(config.defences * len(tables)):
+            self.forks = self.forks.then(self._defences(extra))
         return len(self.forks.actions)
 
     def _in_contracts(self, tables: Tables, contracts: Indices, exploration: float, coached: bool) -> Forks:
@@ -50,12 +53,19 @@ class ForkedHands(Algorithm):
         """Bid extra hands, play those that end in open misère, and keep the forks that decide the contract.
 
         A setting line is several exact moves in a row, and ordinary play tries too few alternatives to find one.
-        Playing on judges them better than double dummy does, which counts on a perfect sequel.
         """
         tables = openings(self.iteration.rules, deals, 0.0, self.iteration.rng)
-        exploration = max(self.config.exploration, DRILL_EXPLORATION)
-        forks = self._in_contracts(tables, np.array([OPEN_MISERE]), exploration, coached=False)
-        return forks.only(np.flatnonzero(~forks.is_tie))
+        return self._in_contracts(tables, np.array([OPEN_MISERE]), self._drill_exploration, coached=False).decisive()
+
+    def _defences(self, deals: int) -> Forks:
+        """Drills for the defenders alone."""
+        tables = settable_miseres(self.iteration, deals)
+        seating = self.iteration.seating_with_teacher(tables["declarer"])
+        return collect_forks(self.iteration, tables, seating, self._drill_exploration, coached=False).decisive()
+
+    @property
+    def _drill_exploration(self) -> float:
+        return max(self.config.exploration, DRILL_EXPLORATION)
 
     def losses(self, batch: Indices) -> Losses:
         forks = self.forks.only(batch)

@@ -26,6 +26,9 @@ class Forks(NamedTuple):
     def only(self, rows: Indices) -> "Forks":
         return Forks(take(self.positions, rows), self.actions[rows], self.log_probs[rows], self.returns[rows])
 
+    def decisive(self) -> "Forks":
+        return self.only(np.flatnonzero(~self.is_tie))
+
     def then(self, more: "Forks") -> "Forks":
         pairs: Any = zip(self[1:], more[1:], strict=True)
         return Forks(join([self.positions, more.positions]), *map(np.concatenate, pairs))

@@ -96,6 +96,12 @@ class Iteration:
         others = [drawn[self.rules.side_of(seat) > 0] for seat in range(1, self.rules.seats)]
         return np.stack([np.full(tables, LEARNER), *others], 1)
 
+    def seating_with_teacher(self, seats: Indices) -> Indices:
+        """The teacher has one seat at each table, and the learner the rest."""
+        if (name := self.config.teacher) not in self._names:
+            self._names.append(name)
+        return np.where(np.arange(self.rules.seats) == seats[:, None], self._names.index(name), LEARNER)
+
     def bots(self, seating: Indices) -> Flags:
         """`[table, seat]`: where a scripted bot sits."""
         return np.array([False, *(isinstance(self._agent(name), CompiledAgent) for name in self._names[1:])])[seating]
