@@ -65,6 +65,14 @@ def solve(table: Table, space: Workspace, max_moves: int) -> int:
                 memory[_slot(key, memory)] = key | np.uint64(verdict)
 
 
+@large_kernel
+def solve_all(tables: Tables, space: Workspace, max_moves: int) -> NDArray[np.int64]:
+    verdicts = np.empty(len(tables), np.int64)
+    for n in range(len(tables)):
+        verdicts[n] = solve(tables[n], space, max_moves)
+    return verdicts
+
+
 @kernel
 def _hash(table: Table) -> np.uint64:
     """Of all that the verdict depends on, within one contract."""

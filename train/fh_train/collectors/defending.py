@@ -5,12 +5,10 @@ Half of all open misères are safe against any defence. They are also the longes
 
 import numpy as np
 
-from fh_agents.search.double_dummy import SET, Workspace, new_workspace, solve
+from fh_agents.search.double_dummy import SET, new_workspace, solve_all
 from fh_env.agent import play_on
 from fh_env.arrays import take
 from fh_env.core.bids import OPEN_MISERE
-from fh_env.core.many import Flags
-from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import DISCARD, Tables
 from fh_train.collectors.iteration import Iteration
 from fh_train.collectors.openings import openings
@@ -27,12 +25,4 @@ def settable_miseres(iteration: Iteration, deals: int) -> Tables:
     play_on([teacher] * rules.seats, rules, tables, [np.full(deals, 1 << seat) for seat in range(rules.seats)], DISCARD)
     tables = take(tables, np.flatnonzero(tables["contract"] == OPEN_MISERE))
     play_on([teacher], rules, tables, [1 << tables["declarer"].astype(np.int64)])
-    return take(tables, np.flatnonzero(_can_be_set(tables, new_workspace(_MEMORY_BITS))))
-
-
-@large_kernel
-def _can_be_set(tables: Tables, space: Workspace) -> Flags:
-    found = np.empty(len(tables), np.bool_)
-    for n in range(len(tables)):
-        found[n] = solve(tables[n], space, MAX_SEARCH) == SET
-    return found
+    return take(tables, np.flatnonzero(solve_all(tables, new_workspace(_MEMORY_BITS), MAX_SEARCH) == SET))
