@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 import fh_agents
-from fh_agents.search.double_dummy import SET, new_workspace, solve
+from fh_agents.search.double_dummy import SET, new_workspace, solve_all
 from fh_env import Agent, Rules
 from fh_env.agent import move_at, play_on
 from fh_env.cli import explaining_errors
@@ -32,7 +32,8 @@ def settable_hands(hands: int, seed: int) -> Tables:
         tables = new_tables(rules, streams(np.random.SeedSequence([seed, block]), DEALS_AT_ONCE))
         while len(where := np.flatnonzero((tables["phase"] != OVER) & (tables["trick"] == 0))):
             move_at(club, rules, tables, where)
-        found += [table for table in tables[tables["contract"] == OPEN_MISERE] if solve(table, space, NO_LIMIT) == SET]
+        miseres = tables[tables["contract"] == OPEN_MISERE]
+        found.extend(miseres[solve_all(miseres, space, NO_LIMIT) == SET])
         if len(found) >= hands:
             break
     return np.array(found[:hands])
