@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from fh_env.agent import play_out
 from fh_env.arrays import join, take
 from fh_env.core.many import Flags, Indices, apply_at
-from fh_env.core.table import DISCARD, OVER, Tables
+from fh_env.core.table import DISCARD, Tables
 from fh_train.collectors.iteration import Choose, Iteration, Points
 from fh_train.collectors.sampling import NO_FORK, sample_moves
+from fh_train.collectors.transpositions import Transpositions
 
 
 class Forks(NamedTuple):
@@ -56,15 +57,22 @@ def collect_forks(iteration: Iteration, tables: Tables, seating: Indices, explor
         steps.append((where[forks], actions[forks], log_probs[forks]))
         return actions[:, 0]
 
-    iteration.play(tables, seating, choose)
+    transpositions = Transpositions(np.arange(len(tables)))
+    iteration.play(tables, seating, choose, transpositions=transpositions)
     forked, (hands, actions, log_probs) = join(positions), map(np.concatenate, zip(*steps, strict=True))
 
     moves = actions.T.flatten() if coached else actions[:, 1].copy()
     parents = np.resize(np.arange(len(forked)), len(moves))
     branches = take(forked, parents)
     apply_at(branches, np.arange(len(moves)), moves)
-    iteration.play(branches, seating[hands[parents]], sampling(iteration), DISCARD if coached else OVER)
     if coached:
+        iteration.play(branches, seating[hands[parents]], sampling(iteration), DISCARD)
         play_out(iteration.teacher, iteration.rules, branches)
-    ends = np.split(branches, 2) if coached else [take(tables, hands), branches]
+        ends = np.split(branches, 2)
+    else:
+        lines, seating = join([tables, branches]), np.concatenate([seating, seating[hands]])
+        transpositions.add_lines(hands)
+        iteration.play(lines, seating, sampling(iteration), transpositions=transpositions)
+        transpositions.finish(lines)
+        ends = [take(tables, hands), lines[len(tables) :]]
     return Forks(forked, actions, log_probs, np.stack([iteration.returns(forked, each) for each in ends], 1))

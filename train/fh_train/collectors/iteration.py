@@ -19,6 +19,7 @@ from fh_env.agent import CompiledAgent, Player, TurnTaker, play_on
 from fh_env.core.bids import LEVEL, OPEN_MISERE, VALUE
 from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, Rng, Tables
+from fh_train.collectors.transpositions import Transpositions
 from fh_train.config import POOL, SELF, Config
 from fh_train.models.learner import Learner
 from fh_train.models.snapshot import Snapshot
@@ -36,12 +37,15 @@ class _Choices(TurnTaker):
 
     is_stepwise = True
 
-    def __init__(self, choose: Choose) -> None:
-        self._choose, self.decisions = choose, 0
+    def __init__(self, choose: Choose, transpositions: Transpositions | None = None) -> None:
+        self._choose, self._transpositions, self.decisions = choose, transpositions, 0
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
         before = tables["move_count"].sum()
-        if len(where := next_choices(tables, seats)):
+        where = next_choices(tables, seats)
+        if self._transpositions:
+            where = self._transpositions.stop_repeats(tables, where)
+        if len(where):
             apply_at(tables, where, np.ascontiguousarray(self._choose(tables, where), np.int64))
             self.decisions += len(where)
         return int(tables["move_count"].sum() - before)
@@ -106,9 +110,16 @@ class Iteration:
         """`[table, seat]`: where a scripted bot sits."""
         return np.array([False, *(isinstance(self._agent(name), CompiledAgent) for name in self._names[1:])])[seating]
 
-    def play(self, tables: Tables, seating: Indices, choose: Choose, until: int = OVER) -> None:
+    def play(
+        self,
+        tables: Tables,
+        seating: Indices,
+        choose: Choose,
+        until: int = OVER,
+        transpositions: Transpositions | None = None,
+    ) -> None:
         """Play on to that phase, with `choose` making the learner's moves."""
-        learner, bits = _Choices(choose), 1 << np.arange(self.rules.seats)
+        learner, bits = _Choices(choose, transpositions), 1 << np.arange(self.rules.seats)
         seats = [(seating == number) @ bits for number in range(len(self._names))]
         play_on([learner, *map(self._player, self._names[1:])], self.rules, tables, seats, until)
         self.decisions += learner.decisions
