@@ -10,30 +10,26 @@ import numpy as np
 import typer
 
 import fh_agents
-from fh_agents.search.double_dummy import SET, new_workspace, solve_all
+from fh_agents.search.settable import settable_among
 from fh_env import Agent, Rules
-from fh_env.agent import move_at, play_on
+from fh_env.agent import play_on
 from fh_env.cli import explaining_errors
-from fh_env.core.bids import OPEN_MISERE
 from fh_env.core.chance import streams
-from fh_env.core.table import OVER, Tables
+from fh_env.core.table import Table, Tables
 from fh_env.deals import new_tables
 from fh_eval.stats import share_of
 from fh_eval.wording import percent
 
 DEALS_AT_ONCE = 256
-NO_LIMIT = 2**62
 
 
 def settable_hands(hands: int, seed: int) -> Tables:
     """Open misères that `club` bid, just after its opening lead, which the defenders set with best play."""
-    rules, club, space, found = Rules(), fh_agents.load("club"), new_workspace(18), []
+    rules, club = Rules(), fh_agents.load("club")
+    found: list[Table] = []
     for block in itertools.count():
         tables = new_tables(rules, streams(np.random.SeedSequence([seed, block]), DEALS_AT_ONCE))
-        while len(where := np.flatnonzero((tables["phase"] != OVER) & (tables["trick"] == 0))):
-            move_at(club, rules, tables, where)
-        miseres = tables[tables["contract"] == OPEN_MISERE]
-        found.extend(miseres[solve_all(miseres, space, NO_LIMIT) == SET])
+        found.extend(settable_among(tables, club, rules))
         if len(found) >= hands:
             break
     return np.array(found[:hands])
