@@ -14,6 +14,7 @@ from fh_agents.registry import BUILT_IN
 from fh_agents.styles import unnatural_bids
 from fh_env import ACTIONS, PRESETS, AgentError, Batch, Rules, Views
 from fh_eval import duplicate
+from fh_eval.three_passes import gain_over_club
 from helpers import ROOT
 
 
@@ -77,3 +78,9 @@ def test_the_second_generation_bids_what_it_holds(name, is_natural):
     views = Batch(3000, seed=0).views()
     calls = fh_agents.load(name).act_batch(views)
     assert unnatural_bids(views.tables)[np.arange(len(calls)), calls].any() != is_natural
+
+
+def test_the_second_generation_is_not_lost_after_three_passes():
+    first, second, club = (gain_over_club(fh_agents.load(name), 1000, 1) for name in ("expert-v1", "expert", "club"))
+    assert first.high < -20 < second.low
+    assert club.mean == club.error == 0
