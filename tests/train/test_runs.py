@@ -1,8 +1,10 @@
 import errno
+import gc
 import io
 import os
 import shutil
 import signal
+import weakref
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,8 @@ from fh_env import FhError
 from fh_train import checkpoint
 from fh_train import run as runs
 from fh_train.cluster import Cluster
+from fh_train.collectors.iteration import Iteration
+from fh_train.config import ALGORITHMS
 from fh_train.errors import ConfigError, RunError
 from fh_train.models.network import Network
 from fh_train.trainer import Trainer
@@ -46,6 +50,22 @@ def test_a_run_stopped_by_ctrl_c_and_resumed_equals_an_unbroken_one(tmp_path, sm
     assert (stopped.iteration, resumed.iteration) == (4, 6)
     assert not same_weights(stopped.network.state_dict(), unbroken.network.state_dict())
     assert same_weights(resumed.network.state_dict(), unbroken.network.state_dict())
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_an_iteration_is_freed_without_the_garbage_collector(algorithm, smoke, monkeypatch, request):
+    seen, seating = [], Iteration.seating
+    monkeypatch.setattr(
+        Iteration, "seating", lambda self, *rest: seen.append(weakref.ref(self)) or seating(self, *rest)
+    )
+    config = smoke.updated({"algorithm": algorithm, "imitation": 0, "coaching": 0, "opponents": "self,pool,club"})
+    trainer = Trainer(config, Network(Shape("australian", 32, 1, 1)), Cluster())
+    trainer.iterate()  # Compiling leaves cycles of its own.
+    seen.clear()
+    request.addfinalizer(gc.enable)
+    gc.disable()
+    trainer.iterate()
+    assert {iteration() is None for iteration in seen} == {True}
 
 
 def test_an_existing_run_is_not_overwritten(folder, smoke, quiet):

@@ -66,7 +66,7 @@ class Iteration:
     def __post_init__(self) -> None:
         self.rules = Rules.of(self.config.rules)
         self._names = [SELF]
-        self._agent = functools.cache(self._load)
+        self._loaded: dict[str, Agent] = {}
 
     @property
     def is_coached(self) -> bool:
@@ -154,6 +154,12 @@ class Iteration:
         if type(agent) is Tier and not agent.bar and (policy := rollout_policy(agent.file(self.rules))).is_compiled:
             return policy
         return agent
+
+    def _agent(self, name: str) -> Agent:
+        """Not `functools.cache`, whose cycle would keep past iterations' networks until a rare full collection."""
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name)
+        return self._loaded[name]
 
     def _load(self, name: str) -> Agent:
         if name == POOL:
