@@ -64,7 +64,7 @@ def test_sampled_deals_fit_the_view_and_the_auction():
 
 
 def test_the_search_for_blunders_finds_one_and_clears_its_answer():
-    known = BY_NAME["endings-2"]
+    known = BY_NAME["endings-3"]
     found = blunder_in(known.record.replay(), *known.blunders)
     assert (found.view, found.answers) == (known.view, known.answers)
     assert blunder_in(known.record.replay(), *known.answers) is None
