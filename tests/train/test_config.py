@@ -55,6 +55,8 @@ def test_a_recipe_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("focus = 'trumps'", "focus is all or tricks or miseres"),
         ("rules = 'three_player'\nfocus = 'miseres'", "no misère to focus on"),
         ("init_tricks = 'expert'", "set that too"),
+        ("init_exploiter = 'expert'", "needs 'exploiter' among the opponents"),
+        ("partner = 'self,exploiter'", "cannot be its partner"),
         ("algorithm = 'alphazero'", "algorithm is one of forks, ppo, dmc"),
         ("model = 'mine.Net'", "such as mine:Net"),
         pytest.param("init = 'misère.onnx'".encode("cp1252"), "save the recipe as UTF-8", id="cp1252"),

@@ -35,7 +35,8 @@ def folder(tmp_path, finished):
 
 
 def test_a_run_stopped_by_ctrl_c_and_resumed_equals_an_unbroken_one(tmp_path, smoke, quiet, monkeypatch):
-    config = smoke.updated({"opponents": "self,pool,random", "partner": "self,club", "specialists": 3, "drills": 2})
+    mixes = {"opponents": "self,pool,exploiter,random", "partner": "self,club"}
+    config = smoke.updated(mixes | {"specialists": 3, "drills": 2})
     unbroken = runs.start(tmp_path / "unbroken", config, quiet)
     iterate = Trainer.iterate
 
@@ -50,6 +51,7 @@ def test_a_run_stopped_by_ctrl_c_and_resumed_equals_an_unbroken_one(tmp_path, sm
     assert (stopped.iteration, resumed.iteration) == (4, 6)
     assert not same_weights(stopped.network.state_dict(), unbroken.network.state_dict())
     assert same_weights(resumed.network.state_dict(), unbroken.network.state_dict())
+    assert same_weights(resumed.exploiter.state_dict(), unbroken.exploiter.state_dict())
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

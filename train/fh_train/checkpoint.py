@@ -129,8 +129,9 @@ def _read(path: Path) -> State:
             raise RunError(f"{path} has {key} {state.get(key)!r:.20}, and this release reads {readable}")
     if missing := {"config", "iteration", "seconds", "network", "optimizers", "pool"} - state.keys():
         raise DamagedCheckpoint(f"{path} lacks its {', '.join(sorted(missing))}")
-    # Version 3 adds the critic, the companion, the probe, and settings whose defaults are what earlier runs did.
-    return {"critic": None, "companion": None, "probe": None} | (
+    # Version 3 adds the critic, the companion, the exploiter and the probe.
+    # Its new settings default to what earlier runs did.
+    return dict.fromkeys(["critic", "companion", "exploiter", "probe"]) | (
         _from_version_1(state) if state["version"] == 1 else state
     )
 

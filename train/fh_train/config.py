@@ -17,8 +17,8 @@ from fh_train.errors import ConfigError
 RECIPES = Path(__file__).with_name("recipes")
 RECIPE_VERSION = 1
 MAX_RECIPE_BYTES = 64 * 1024
-SELF, POOL = "self", "pool"
-INITS = "init", "init_tricks", "init_miseres"  # The settings that name a run or a tier.
+SELF, POOL, EXPLOITER = OWN_NAMES = "self", "pool", "exploiter"
+INITS = "init", "init_tricks", "init_miseres", "init_exploiter"  # The settings that name a run or a tier.
 ALGORITHMS = {
     "forks": "fh_train.algorithms.forks:ForkedHands",
     "ppo": "fh_train.algorithms.ppo:PPO",
@@ -47,7 +47,7 @@ class Config:
     imitation: float = _setting(0.05, "The share of the run spent imitating the teacher.", 0, 1)
     coaching: float = _setting(0.25, "The next share, in which the teacher plays out forks, or else opposes.", 0, 1)
     partner: str = _setting(SELF, "Who partners the learner: a mix of self, pool and agents, such as 'self*4,club'.")
-    opponents: str = _setting(SELF, "Who opposes it, in the same form. 'pool' is a past self.")
+    opponents: str = _setting(SELF, "Who opposes it, likewise. 'pool' is a past self; 'exploiter' trains to beat it.")
     forced: float = _setting(0.04, "The share of hands that start in no-trumps or a misère, to keep those alive.", 0, 1)
     drills: float = _setting(0.0, "Extra deals for each hand, played only if bid in open misère.", 0, 20)
     match_weight: float = _setting(0.75, "0 plays for points alone, 1 for the match alone.", 0, 1)
@@ -88,6 +88,7 @@ class Config:
     init_miseres: str = _setting("", "The same for the misères.")
     focus: str = _setting("all", "For forks: learn from all decisions, or only from card play in tricks or miseres.")
     defences: float = _setting(0.0, "Extra deals for each hand, played only to set the teacher's open misère.", 0, 100)
+    init_exploiter: str = _setting("", "Start the exploiter from this run or tier, and not as a copy of the learner.")
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
@@ -100,7 +101,10 @@ class Config:
             raise ConfigError("partner cannot be set for three_player, where everyone plays alone")
         if (self.drills or self.defences or self.specialists == 3) and not Rules.of(self.rules).open_misere:
             raise ConfigError(f"{self.rules} has no misère, so defences and drills must be 0, and specialists 1 or 2")
-        self.mix("partner"), self.mix("opponents")
+        if EXPLOITER in self.mix("partner"):
+            raise ConfigError("the exploiter plays against the learner, so it cannot be its partner")
+        if not self.has_exploiter and self.init_exploiter:
+            raise ConfigError("init_exploiter needs 'exploiter' among the opponents")
         self._check_word("equity", "curve", "table")
         self._check_word("focus", "all", "tricks", "miseres")
         if self.focus == "miseres" and not Rules.of(self.rules).open_misere:
@@ -135,16 +139,18 @@ class Config:
         for entry in getattr(self, role).split(","):
             if not (parts := re.fullmatch(r"\s*([^*\s][^*]*?)\s*(?:\*\s*([1-9]\d{0,5})\s*)?", entry)):
                 raise ConfigError(f"{role} is a list of names with optional weights, like 'self*4,club', not {entry!r}")
-            name = parts[1].lower() if parts[1].lower() in (SELF, POOL) else parts[1]
+            name = parts[1].lower() if parts[1].lower() in OWN_NAMES else parts[1]
             weights[name] = weights.get(name, 0) + int(parts[2] or 1)
         return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
     @property
     def agents(self) -> list[str]:
         """The names of all that the run meets, but for itself."""
-        return sorted(
-            (self.mix("partner") | self.mix("opponents")).keys() - {SELF, POOL} | {self.teacher, self.yardstick}
-        )
+        return sorted((self.mix("partner") | self.mix("opponents")).keys() - OWN_NAMES | {self.teacher, self.yardstick})
+
+    @property
+    def has_exploiter(self) -> bool:
+        return EXPLOITER in self.mix("opponents")
 
     def updated(self, settings: Mapping[str, Any]) -> "Config":
         """With some settings changed. Setting only `iterations` ends a limit in `minutes`."""

@@ -52,6 +52,15 @@ def inherit_companion(trainer: Trainer) -> None:
             companion.load_state_dict(state["companion"])
 
 
+def start_exploiter(trainer: Trainer) -> None:
+    """From `init_exploiter`, if that is set."""
+    if trainer.exploiter and trainer.config.init_exploiter:
+        try:
+            trainer.exploiter.load_state_dict(_saved_network(trainer.config, "init_exploiter")[1].state_dict())
+        except RuntimeError:
+            raise ConfigError("init_exploiter must be the same model as the learner, and of the same size") from None
+
+
 def _is_a_run(name: str) -> bool:
     return bool(name) and Path(name).exists() and not name.lower().endswith(".onnx")
 

@@ -19,7 +19,7 @@ from fh_train.cluster import Cluster
 from fh_train.config import INITS, Config
 from fh_train.errors import ConfigError, RunError
 from fh_train.export.tiers import to_tier
-from fh_train.init import first_network, inherit_companion
+from fh_train.init import first_network, inherit_companion, start_exploiter
 from fh_train.models.contract import check_trainable
 from fh_train.monitor import Monitor
 from fh_train.trainer import Trainer, seeded_torch
@@ -41,6 +41,7 @@ def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
         cluster.on_leader(lambda: bool(to_tier(network, rules, lowest_of_equals=True)))
     trainer = Trainer(config, network, cluster)
     inherit_companion(trainer)
+    start_exploiter(trainer)
 
     with contextlib.ExitStack() as stack:
 
@@ -73,6 +74,8 @@ def resume(run: Path, changes: Mapping[str, Any] | None = None, console: Console
         for name in _FIXED_ONCE_STARTED:
             if getattr(config, name) != (was := getattr(before, name)):
                 raise ConfigError(f"{name} cannot change once a run has started: it is {was!r} in {run}")
+        if config.has_exploiter != before.has_exploiter:
+            raise ConfigError(f"an exploiter cannot join or leave a run: start another, with --init {run}")
         _check_agents(config)
         check_trainable(network := checkpoint.network_in(state), Rules.of(config.rules))
         trainer = Trainer(config, network, Cluster(config.device))

@@ -1,7 +1,7 @@
 """One iteration of training: deal, let the algorithm collect, and descend its losses.
 
 An iteration's deals and draws follow from the seed, the process and its number alone. So the state to save
-is just the weights, the optimisers and the pool, and a resumed run repeats an unbroken one.
+is just the weights, the optimisers, the pool and the exploiter, and a resumed run repeats an unbroken one.
 """
 
 import collections
@@ -27,7 +27,7 @@ from fh_train.checkpoint import probe_of
 from fh_train.cluster import Cluster
 from fh_train.collectors.iteration import Iteration
 from fh_train.collectors.openings import openings
-from fh_train.config import ALGORITHMS, Config
+from fh_train.config import ALGORITHMS, POOL, SELF, Config
 from fh_train.errors import ConfigError, TrainingError
 from fh_train.models import contract
 from fh_train.models.critic import Critic
@@ -36,6 +36,7 @@ from fh_train.optimizer import optimizers_for
 
 POOL_SIZE = 8
 POOL_EVERY = 100  # iterations
+EXPLOITER_EVERY = 3  # iterations
 MAX_GRADIENT_NORM = 1.0
 CPU_PIECE = 1536  # samples
 
@@ -64,6 +65,8 @@ class Trainer:
             critic, companion = self._critic(), self.algorithm.companion(self.rules)
         self.learner = Learner(network, critic, companion, config.belief_weight > 0).to(cluster.device)
         self.optimizers = [optimizer for part in self.learner.children() for optimizer in optimizers_for(part)]
+        self.exploiter = copy.deepcopy(network) if config.has_exploiter else None
+        self.optimizers += optimizers_for(self.exploiter) if self.exploiter else []
         self.pool: collections.deque[nn.Module] = collections.deque(maxlen=POOL_SIZE)
         self.agents = {name: pin(name) for name in config.agents}
         self.iteration, self.seconds = 0, 0.0
@@ -79,9 +82,8 @@ class Trainer:
         return min(self.seconds / (60 * config.minutes) if config.minutes else self.iteration / config.iterations, 1)
 
     def iterate(self) -> Outcome:
-        config, started = self.config, working_seconds()
-        rng = np.random.default_rng([config.seed, self.cluster.rank, self.iteration])
-        iteration = Iteration(config, self.learner, self.pool, self.agents, self.progress, rng)
+        started, iteration = working_seconds(), self._next_iteration()
+        config, rng = iteration.config, iteration.rng
         algorithm: Algorithm
         if self.progress < config.imitation:
             stage, algorithm = "imitation", Imitation(iteration)
@@ -93,23 +95,39 @@ class Trainer:
         tables = openings(self.rules, config.tables, config.forced, rng, config.unusual)
         freely_bid = tables["move_count"] == 0
         with seeded_torch(int(rng.integers(2**63)), self.cluster.device):
-            figures = self._update(algorithm, algorithm.collect(tables), rng)
+            figures = self._update(algorithm, algorithm.collect(tables), rng) | algorithm.figures
         self.iteration += 1
         self.seconds += self.cluster.largest(working_seconds() - started)[0]
-        return Outcome(stage, tables[freely_bid], iteration.decisions, figures | algorithm.figures)
+        if iteration.learner is self.learner:
+            return Outcome(stage, tables[freely_bid], iteration.decisions, figures)
+        return Outcome(stage, tables[:0], iteration.decisions, {f"exploiter/{name}": figures[name] for name in figures})
+
+    def _next_iteration(self) -> Iteration:
+        """In the exploiter's turn it is the learner, free to bid as it likes, and meets only today's network."""
+        config, own = self.config, self.learner
+        rng = np.random.default_rng([config.seed, self.cluster.rank, self.iteration])
+        if self.exploiter is None or (self.iteration + 1) % EXPLOITER_EVERY:
+            return Iteration(config, own, self.pool, self.agents, self.progress, rng, exploiter=self.exploiter)
+        config = dataclasses.replace(
+            config, partner=SELF, opponents=POOL, natural_weight=0, unusual=0, init_exploiter=""
+        )
+        learner = Learner(self.exploiter, own.critic, own.companion, own.believes)
+        return Iteration(config, learner, [self.network], self.agents, self.progress, rng)
 
     def _update(self, algorithm: Algorithm, samples: int, rng: np.random.Generator) -> dict[str, float]:
         """Returns the means of what the losses report."""
         epochs, minibatches, rate = algorithm.schedule()
         shown = collections.defaultdict(list)
-        self.learner.train()
+        algorithm.learner.train()
         for batch in (part for _ in range(epochs) for part in np.array_split(rng.permutation(samples), minibatches)):
             for piece in self._pieces(batch):
                 trained, watched = algorithm.losses(piece)
                 (torch.stack(list(trained.values())).sum() * len(piece) / len(batch)).backward()
                 for name, figure in ({f"loss/{name}": loss for name, loss in trained.items()} | watched).items():
                     shown[name].append(figure.item())
-            self._step(rate)  # Even with nothing to add, a process must take the step with the others.
+            self._step(
+                algorithm.learner, rate
+            )  # Even with nothing to add, a process must take the step with the others.
         means = {name: float(np.mean(figures)) for name, figures in shown.items()}
         return means | {"policy/learning_rate": rate}
 
@@ -118,10 +136,10 @@ class Trainer:
         most = CPU_PIECE if self.cluster.device.type == "cpu" else len(batch)
         return np.array_split(batch, math.ceil(len(batch) / most)) if len(batch) else []
 
-    def _step(self, rate: float) -> None:
+    def _step(self, learner: Learner, rate: float) -> None:
         """A weight with no gradient, such as an idle specialist's, is left alone."""
-        self.cluster.average_gradients(self.learner)
-        for part in self.learner.children():
+        self.cluster.average_gradients(learner)
+        for part in learner.children():
             if not nn.utils.clip_grad_norm_(part.parameters(), MAX_GRADIENT_NORM).isfinite():
                 raise TrainingError(
                     f"the gradient is NaN or infinite in iteration {self.iteration}: lower learning_rate"
@@ -129,7 +147,7 @@ class Trainer:
         for optimizer in self.optimizers:
             optimizer.param_groups[0]["lr"] = rate
             optimizer.step()
-        self.learner.zero_grad()
+        learner.zero_grad()
 
     def state_dict(self) -> dict[str, Any]:
         return {
@@ -139,6 +157,7 @@ class Trainer:
             "network": self.network.state_dict(),
             "critic": self.learner.critic.state_dict() if self.learner.critic else None,
             "companion": self.learner.companion.state_dict() if self.learner.companion else None,
+            "exploiter": self.exploiter.state_dict() if self.exploiter else None,
             "probe": probe_of(self.network, self.rules) if self.config.model else None,
             "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
             "pool": [past.state_dict() for past in self.pool],
@@ -154,6 +173,8 @@ class Trainer:
             self.learner.critic.load_state_dict(state["critic"])
         if self.learner.companion:
             self.learner.companion.load_state_dict(state["companion"])
+        if self.exploiter:
+            self.exploiter.load_state_dict(state["exploiter"])
         for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
 

@@ -20,7 +20,7 @@ from fh_env.core.bids import LEVEL, OPEN_MISERE, VALUE
 from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, Rng, Tables
 from fh_train.collectors.transpositions import Transpositions
-from fh_train.config import POOL, SELF, Config
+from fh_train.config import EXPLOITER, POOL, SELF, Config
 from fh_train.models.learner import Learner
 from fh_train.models.snapshot import Snapshot
 
@@ -62,6 +62,7 @@ class Iteration:
     rng: np.random.Generator
     decisions: int = 0
     """The learner's unforced moves so far, in all lines."""
+    exploiter: nn.Module | None = None
 
     def __post_init__(self) -> None:
         self.rules = Rules.of(self.config.rules)
@@ -164,4 +165,6 @@ class Iteration:
     def _load(self, name: str) -> Agent:
         if name == POOL:
             return Snapshot(self.pool[int(self.rng.integers(len(self.pool)))])
+        if name == EXPLOITER and self.exploiter:
+            return Snapshot(self.exploiter)
         return self.agents[name].load(int(self.rng.integers(2**31)))
