@@ -103,7 +103,7 @@ class Trainer:
         return Outcome(stage, tables[:0], iteration.decisions, {f"exploiter/{name}": figures[name] for name in figures})
 
     def _next_iteration(self) -> Iteration:
-        """In the exploiter's turn it is the learner, free to bid as it likes, and meets only today's network."""
+        """In its own turn the exploiter learns, free to bid as it likes, from a pool of just the run's network."""
         config, own = self.config, self.learner
         rng = np.random.default_rng([config.seed, self.cluster.rank, self.iteration])
         if self.exploiter is None or (self.iteration + 1) % EXPLOITER_EVERY:
@@ -125,9 +125,7 @@ class Trainer:
                 (torch.stack(list(trained.values())).sum() * len(piece) / len(batch)).backward()
                 for name, figure in ({f"loss/{name}": loss for name, loss in trained.items()} | watched).items():
                     shown[name].append(figure.item())
-            self._step(
-                algorithm.learner, rate
-            )  # Even with nothing to add, a process must take the step with the others.
+            self._step(algorithm.learner, rate)  # Even with nothing to add, a process must step with the others.
         means = {name: float(np.mean(figures)) for name, figures in shown.items()}
         return means | {"policy/learning_rate": rate}
 
