@@ -24,6 +24,7 @@ ALGORITHMS = {
     "ppo": "fh_train.algorithms.ppo:PPO",
     "dmc": "fh_train.algorithms.dmc:DeepMonteCarlo",
     "auction": "fh_train.algorithms.auction:Auction",
+    "gpu_forks": "fh_train.algorithms.gpu_forks:GpuForks",
 }
 
 
@@ -89,6 +90,8 @@ class Config:
     focus: str = _setting("all", "For forks: learn from all decisions, or only from card play in tricks or miseres.")
     defences: float = _setting(0.0, "Extra deals for each hand, played only to set the teacher's open misère.", 0, 100)
     init_exploiter: str = _setting("", "Start the exploiter from this run or tier, and not as a copy of the learner.")
+    exploiter_every: int = _setting(3, "The exploiter learns in one iteration of this many.", 2)
+    widen: int = _setting(1, "Start from init made this many times as wide, which plays the same.", 1, 8)
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
@@ -111,6 +114,8 @@ class Config:
             raise ConfigError(f"{self.rules} has no misère to focus on")
         if (self.init_tricks or self.init_miseres) and not self.init:
             raise ConfigError("init_tricks and init_miseres replace a part of init, so set that too")
+        if self.widen > 1 and not self.init:
+            raise ConfigError("widen needs an init to widen: for a new network, set width")
         self._check_model_and_algorithm()
 
     def _check_word(self, name: str, *words: str) -> None:
@@ -132,6 +137,8 @@ class Config:
                 raise ConfigError(f"defences and drills are forks, so they must be 0 under {self.algorithm}")
             if self.focus != "all":
                 raise ConfigError(f"only forks can focus, so focus must be all under {self.algorithm}")
+        if self.algorithm == "gpu_forks" and (self.model or self.coaching):
+            raise ConfigError("gpu_forks trains only the built-in network, and with no coach: set coaching to 0")
 
     def mix(self, role: str) -> dict[str, float]:
         """The share of tables that each name in `partner` or `opponents` takes."""

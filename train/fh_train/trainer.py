@@ -18,6 +18,7 @@ from torch import nn
 
 from fh_agents.registry import import_users, pin
 from fh_env import Rules
+from fh_env.arrays import take
 from fh_env.core.many import Indices
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import Tables
@@ -36,7 +37,6 @@ from fh_train.optimizer import optimizers_for
 
 POOL_SIZE = 8
 POOL_EVERY = 100  # iterations
-EXPLOITER_EVERY = 3  # iterations
 MAX_GRADIENT_NORM = 1.0
 CPU_PIECE = 1536  # samples
 
@@ -99,14 +99,14 @@ class Trainer:
         self.iteration += 1
         self.seconds += self.cluster.largest(working_seconds() - started)[0]
         if iteration.learner is self.learner:
-            return Outcome(stage, tables[freely_bid], iteration.decisions, figures)
+            return Outcome(stage, take(tables, freely_bid), iteration.decisions, figures)
         return Outcome(stage, tables[:0], iteration.decisions, {f"exploiter/{name}": figures[name] for name in figures})
 
     def _next_iteration(self) -> Iteration:
         """In its own turn the exploiter learns, free to bid as it likes, from a pool of just the run's network."""
         config, own = self.config, self.learner
         rng = np.random.default_rng([config.seed, self.cluster.rank, self.iteration])
-        if self.exploiter is None or (self.iteration + 1) % EXPLOITER_EVERY:
+        if self.exploiter is None or (self.iteration + 1) % config.exploiter_every:
             return Iteration(config, own, self.pool, self.agents, self.progress, rng, exploiter=self.exploiter)
         config = dataclasses.replace(
             config, partner=SELF, opponents=POOL, natural_weight=0, unusual=0, init_exploiter=""

@@ -1,0 +1,1 @@
+"""Playing hands on a GPU, with the kernels that the processor runs."""
