@@ -23,6 +23,7 @@ from fh_env.core.table import OVER, TABLE
 from fh_env.rules import PRESETS
 from fh_train.algorithms.forks import ForkedHands
 from fh_train.algorithms.gpu_forks import GpuForks
+from fh_train.cluster import Cluster
 from fh_train.collectors.iteration import AUCTION_STAKE, LEARNER
 from fh_train.collectors.openings import openings
 from fh_train.config import Config
@@ -36,6 +37,7 @@ from fh_train.gpu.samples import Stakes, labels_of, results_of
 from fh_train.models import contract
 from fh_train.models.features import SuitFeatures
 from fh_train.models.network import Network
+from fh_train.trainer import Trainer
 
 HAS_GPU = torch.cuda.is_available()
 HANDS = 1500 if HAS_GPU else 48
@@ -156,17 +158,24 @@ def test_forks_past_the_room_for_them_are_not_made(iteration_of, device, monkeyp
     assert (run.tables["phase"] == OVER).all()
 
 
-def test_what_it_cannot_run_is_refused_by_name(iteration_of):
-    for settings in {}, {"coaching": 0, "model": "mine:Net"}:
-        with pytest.raises(ConfigError, match="only the built-in network, and with no coach"):
-            Config(algorithm="gpu_forks", **settings)
-    for name in "counter", "master":
-        iteration = iteration_of(Network(Shape("australian", 8, 1)), opponents=name)
-        with pytest.raises(ConfigError, match=f"without search, so not {name}"):
-            GpuForks(iteration).collect(openings(iteration.rules, 8, 0, iteration.rng))
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"coaching": 0.1}, "coaching must be 0"),
+        ({"model": "mine:Net"}, "only the built-in network, and not mine:Net"),
+        ({"opponents": "self,counter"}, "without search, so not counter"),
+        ({"partner": "master"}, "without search, so not master"),
+    ],
+)
+def test_what_it_cannot_run_is_refused_before_it_starts(settings, words):
+    config = Config(algorithm="gpu_forks", coaching=0).updated(settings)
+    with pytest.raises(ConfigError, match=words):
+        Trainer(config, Network(Shape("australian", 8, 1)), Cluster())
 
 
-@pytest.mark.skipif(not HAS_GPU and not os.environ.get("TRITON_INTERPRET"), reason="needs a GPU, or Triton's interpreter")
+@pytest.mark.skipif(
+    not HAS_GPU and not os.environ.get("TRITON_INTERPRET"), reason="needs a GPU, or Triton's interpreter"
+)
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_fused_kernels_compute_what_the_network_does(preset, device):
     from fh_train.gpu.fused import Fused
@@ -185,7 +194,9 @@ def test_the_kernels_compile_for_a_gpu_and_take_the_parameters_that_they_are_giv
     from numba.cuda import dispatcher
 
     def compile_and_run(size, kernel, *arguments):
-        assert launch.ptx_for(kernel, arguments, (9, 0)).count(b"\t.param .") == 1 + len([*launch.parameters(arguments)])
+        assert launch.ptx_for(kernel, arguments, (9, 0)).count(b"\t.param .") == 1 + len(
+            [*launch.parameters(arguments)]
+        )
         compiled.add(kernel)
         launch.for_each(size, kernel, *arguments)
 

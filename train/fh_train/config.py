@@ -137,8 +137,6 @@ class Config:
                 raise ConfigError(f"defences and drills are forks, so they must be 0 under {self.algorithm}")
             if self.focus != "all":
                 raise ConfigError(f"only forks can focus, so focus must be all under {self.algorithm}")
-        if self.algorithm == "gpu_forks" and (self.model or self.coaching):
-            raise ConfigError("gpu_forks trains only the built-in network, and with no coach: set coaching to 0")
 
     def mix(self, role: str) -> dict[str, float]:
         """The share of tables that each name in `partner` or `opponents` takes."""

@@ -65,6 +65,7 @@ class Trainer:
     def __init__(self, config: Config, network: nn.Module, cluster: Cluster) -> None:
         self.config, self.cluster, self.rules = config, cluster, Rules.of(config.rules)
         self.network, self.algorithm = network.to(cluster.device), _algorithm_named(config.algorithm)
+        self.algorithm.check(config)
         with seeded_torch(config.seed):
             critic, companion = self._critic(), self.algorithm.companion(self.rules)
         self.learner = Learner(network, critic, companion, config.belief_weight > 0).to(cluster.device)

@@ -1,18 +1,24 @@
 """The forked-hand method with the whole game on the GPU: the tables, the other players and the samples."""
 
+import importlib.util
+
 import numpy as np
 import torch
 from torch import Tensor
 
+import fh_agents
 from fh_agents.search.match_equity import hand_points
+from fh_env import Rules
 from fh_env.core.many import Indices
 from fh_env.core.table import Tables
 from fh_train.algorithms.base import Algorithm, Losses, clipped_objective, drift
 from fh_train.algorithms.forks import KEPT_TIES, advantages_of_forks
 from fh_train.collectors.iteration import AUCTION_STAKE, LEARNER
+from fh_train.config import OWN_NAMES, Config
+from fh_train.errors import ConfigError
 from fh_train.gpu.features import packed_features
 from fh_train.gpu.lines import FIELDS
-from fh_train.gpu.playing import play_lines
+from fh_train.gpu.playing import play_lines, player_for
 from fh_train.gpu.samples import Stakes, labels_of, results_of
 from fh_train.models.learner import RULED_OUT, losses_of_beliefs
 from fh_train.models.network import Network
@@ -20,6 +26,17 @@ from fh_train.models.network import Network
 
 class GpuForks(Algorithm):
     """Its samples are in order of their fields, so that each specialist's are a run of them."""
+
+    @staticmethod
+    def check(config: Config) -> None:
+        if config.model:
+            raise ConfigError(f"gpu_forks trains only the built-in network, and not {config.model}: use forks")
+        if config.coaching:
+            raise ConfigError("gpu_forks has no coach, so coaching must be 0")
+        if config.device != "cpu" and not all(map(importlib.util.find_spec, ["numba_cuda", "triton"])):
+            raise ConfigError('gpu_forks needs the gpu extra. In a checkout of fh-env, run: pip install ".[gpu]"')
+        for name in (config.mix("partner") | config.mix("opponents")).keys() - OWN_NAMES:
+            player_for(name, fh_agents.load(name, seed=0), Rules.of(config.rules), torch.device("cpu"))
 
     def collect(self, tables: Tables) -> int:
         iteration, config, hands = self.iteration, self.config, len(tables)
@@ -61,7 +78,9 @@ class GpuForks(Algorithm):
 
         trained = {"policy": -(weights * objective).mean()}
         if self.config.belief_weight:
-            trained["belief"] = self.config.belief_weight * (weights * losses_of_beliefs(beliefs, holders.long())).mean()
+            trained["belief"] = (
+                self.config.belief_weight * (weights * losses_of_beliefs(beliefs, holders.long())).mean()
+            )
         if self.config.natural_weight:
             barred = logits.masked_fill(~considered, RULED_OUT).logsumexp(1) - policy.logsumexp(1)
             trained["natural"] = self.config.natural_weight * barred.mean()

@@ -5,9 +5,6 @@ kernels there is only each position's `state`, which is the table's vector and t
 suits' own `residuals`, and the `context` that the table hands down to them.
 """
 
-# mypy: allow-untyped-defs, allow-untyped-decorators
-# Triton reads a parameter's annotation as its own.
-
 import torch
 import triton
 import triton.language as tl
@@ -22,6 +19,7 @@ SUIT_TILE = {"tile": 64, "num_warps": 4, "num_stages": 2}
 
 _SUITS, _ROWS, _BITS, _STEP = map(tl.constexpr, (SUITS, ROWS, BITS, 64))
 _STATE = tl.constexpr(2 + SUITS)  # widths
+_Layers = list[tuple[Tensor | None, ...]]  # The weights for each run of a kernel.
 
 
 class Fused:
@@ -37,8 +35,8 @@ class Fused:
         features += -features % BITS
 
         read_table = _linear(specialist.read_table, features, 2 * width)
-        self._table_layers = [(*read_table, None, *_linear(specialist.context, 2 * width, width))]
-        self._suit_layers = [(_padded(specialist.read_suit.weight.T, features, width), None, norms[0])]
+        self._table_layers: _Layers = [(*read_table, None, *_linear(specialist.context, 2 * width, width))]
+        self._suit_layers: _Layers = [(_padded(specialist.read_suit.weight.T, features, width), None, norms[0])]
         for block, norm in zip(blocks, norms[1:], strict=True):
             table, trumps, every_suit = block.gather.weight.T.split([2 * self._used, self._used, self._used])
             gather = self._over_state(table, [trumps + every_suit / 2, *[every_suit / 2] * (SUITS - 1)], 2 * width)
@@ -87,9 +85,10 @@ def _norm(norm: nn.LayerNorm, width: int) -> Tensor:
 
 @triton.jit(do_not_specialize=["words", "n"])
 def _table(
-    words, n, state, context, read, bias, norm, hand_down, hand_down_bias,
+    words: tl.tensor, n: tl.tensor, state: tl.tensor, context: tl.tensor,
+    read: tl.tensor, bias: tl.tensor, norm: tl.tensor, hand_down: tl.tensor, hand_down_bias: tl.tensor,
     width: tl.constexpr, used: tl.constexpr, length: tl.constexpr, tile: tl.constexpr,
-):  # fmt: skip
+) -> None:  # fmt: skip
     """With no `norm`, it reads the features."""
     rows = tl.program_id(0).to(tl.int64) * tile + tl.arange(0, tile)
     units, own = tl.arange(0, 2 * width), state + rows[:, None] * (_STATE * width)
@@ -109,9 +108,10 @@ def _table(
 
 @triton.jit(do_not_specialize=["words", "n"])
 def _suits(
-    words, n, state, context, residuals, read, project, norm,
+    words: tl.tensor, n: tl.tensor, state: tl.tensor, context: tl.tensor, residuals: tl.tensor,
+    read: tl.tensor, project: tl.tensor, norm: tl.tensor,
     width: tl.constexpr, used: tl.constexpr, length: tl.constexpr, tile: tl.constexpr,
-):  # fmt: skip
+) -> None:  # fmt: skip
     """A row is one suit of one position. With no `project`, it reads the features."""
     rows, units = tl.program_id(0).to(tl.int64) * tile + tl.arange(0, tile), tl.arange(0, width)
     positions, suits = rows // _SUITS, rows % _SUITS
@@ -128,12 +128,12 @@ def _suits(
 
 
 @triton.jit
-def _matrix(weights, height: tl.constexpr, width: tl.constexpr):
+def _matrix(weights: tl.tensor, height: tl.constexpr, width: tl.constexpr) -> tl.tensor:
     return tl.load(weights + tl.arange(0, height)[:, None] * width + tl.arange(0, width))
 
 
 @triton.jit
-def _from_bits(first_words, weights, length: tl.constexpr, width: tl.constexpr):
+def _from_bits(first_words: tl.tensor, weights: tl.tensor, length: tl.constexpr, width: tl.constexpr) -> tl.tensor:
     total = tl.zeros((first_words.shape[0], width), tl.float32)
     for word in range(length):
         bits = tl.load(first_words + word)[:, None] >> tl.arange(0, _BITS) & 1
@@ -142,7 +142,7 @@ def _from_bits(first_words, weights, length: tl.constexpr, width: tl.constexpr):
 
 
 @triton.jit
-def _normed(rows, norm, used: tl.constexpr):
+def _normed(rows: tl.tensor, norm: tl.tensor, used: tl.constexpr) -> tl.tensor:
     """Units past those `used` are padding, and stay 0."""
     width: tl.constexpr = rows.shape[1]
     units = tl.arange(0, width)

@@ -43,10 +43,10 @@ def players_in(iteration: Iteration) -> list[Player]:
     """The learner, and all who have been seated."""
     model, rules = iteration.learner.model, iteration.rules
     learner = Player(LEARNS | NATURAL * (iteration.config.natural_weight > 0), _specialists(model))
-    return [learner, *(_player(name, agent, rules, device_of(model)) for name, agent in iteration.others().items())]
+    return [learner, *(player_for(name, agent, rules, device_of(model)) for name, agent in iteration.others().items())]
 
 
-def _player(name: str, agent: Agent, rules: Rules, device: torch.device) -> Player:
+def player_for(name: str, agent: Agent, rules: Rules, device: torch.device) -> Player:
     if type(agent) is Club and not agent.barred:
         return Player(CLUB)
     if type(agent) is Snapshot:
@@ -63,8 +63,7 @@ def _specialists_in(tier: Path, device: torch.device) -> list[Forward]:
 
 def _specialists(network: nn.Module) -> list[Forward]:
     """One for each field."""
-    if type(network) is not Network:
-        raise ConfigError(f"gpu_forks trains only the built-in network, and not {type(network).__name__}")
+    assert isinstance(network, Network)
     forwards = [_forward(network[number]) for number in range(network.shape.specialists)]
     return forwards + forwards[-1:] * (FIELDS - len(forwards))
 
@@ -94,7 +93,7 @@ def play_lines(iteration: Iteration, tables: Tables, seating: Indices) -> tuple[
 
         features = packed_features(config.rules, lines.tables, where)
         logits = where.new_empty(len(where), ACTION_COUNT, dtype=torch.float32)
-        for number in np.flatnonzero(np.diff(starts)):
+        for number in np.flatnonzero(np.diff(starts)).tolist():
             rows = slice(starts[number], starts[number + 1])
             logits[rows] = players[number // FIELDS].specialists[number % FIELDS](features.only(rows))
         for_each(len(where), move, lines, where, logits, config.branching, config.exploration)
