@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env.core.auction import is_inkle
-from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID, LOWEST_LEVEL, NO_BID, PASS_CALL
-from fh_env.core.bits import count, flag, has
+from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID, LOWEST_LEVEL, NO_BID
+from fh_env.core.bits import count, has
 from fh_env.core.cards import BEATERS, HAND_SIZE, JOKER, NO_TRUMPS, STRAINS, SUIT_CARDS, SUITS, top_card
 from fh_env.core.native.jit import large_kernel
-from fh_env.core.table import AUCTION, Table, Tables
+from fh_env.core.table import AUCTION, Tables
 
 
 @large_kernel
@@ -38,32 +38,23 @@ def certain_tricks(hand: int, pack: int, strain: int) -> int:
 
 
 @large_kernel
-def underbid_calls(table: Table) -> int:
-    """A set of calls. When all others have passed, a seat with a certain contract bids that, or more in its strain.
+def underbids(tables: Tables) -> NDArray[np.bool_]:
+    """`[n, action]`. When all others have passed, a seat with a certain contract bids that, or more in its strain.
 
     It may also try for more in a suit with six certain tricks: nine in no-trumps are often ten with trumps.
     """
-    if table.phase != AUCTION or table.contract != NO_BID or table.call_count < table.rules.seats - 1:
-        return 0
-    hand, most = table.hands[table.to_act], 0
-    for strain in range(STRAINS):
-        most = max(most, certain_tricks(hand, table.rules.cards, strain))
-    if most < LOWEST_LEVEL or is_inkle(table, BID_OF[most - LOWEST_LEVEL, 0]):
-        return 0
-    barred = (2 << PASS_CALL) - 1
-    for strain in range(STRAINS):
-        tricks = certain_tricks(hand, table.rules.cards, strain)
-        is_solid_suit = strain != NO_TRUMPS and tricks >= LOWEST_LEVEL
-        least = most if tricks == most else most + 1 if is_solid_suit else HAND_SIZE + 1
-        for level in range(least, HAND_SIZE + 1):
-            barred ^= 1 << BID_OF[level - LOWEST_LEVEL, strain]
-    return barred
-
-
-@large_kernel
-def underbids(tables: Tables) -> NDArray[np.bool_]:
-    """`[n, action]`: the `underbid_calls` at each table."""
     barred = np.zeros((len(tables), ACTION_COUNT), np.bool_)
     for n in range(len(tables)):
-        flag(barred[n], FIRST_BID, underbid_calls(tables[n]))
+        table = tables[n]
+        if table.phase != AUCTION or table.contract != NO_BID or table.call_count < table.rules.seats - 1:
+            continue
+        tricks = np.array([certain_tricks(table.hands[table.to_act], table.rules.cards, s) for s in range(STRAINS)])
+        most = tricks.max()
+        if most >= LOWEST_LEVEL and not is_inkle(table, BID_OF[most - LOWEST_LEVEL, 0]):
+            barred[n] = True
+            for strain in range(STRAINS):
+                is_solid_suit = strain != NO_TRUMPS and tricks[strain] >= LOWEST_LEVEL
+                least = most if tricks[strain] == most else most + 1 if is_solid_suit else HAND_SIZE + 1
+                for level in range(least, HAND_SIZE + 1):
+                    barred[n, FIRST_BID + BID_OF[level - LOWEST_LEVEL, strain]] = False
     return barred

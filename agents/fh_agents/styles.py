@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from fh_env.agent import check_turn
 from fh_env.arrays import as_tables
-from fh_env.core.bids import ACTION_COUNT, BIDS_IN, FIRST_BID
-from fh_env.core.bits import count, flag
+from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID
+from fh_env.core.bits import count, has
 from fh_env.core.cards import ACE, JOKER_BIT, KING, NO_TRUMPS, RANKS, STRAINS, SUIT_CARDS, SUITS
 from fh_env.core.native.jit import large_kernel
-from fh_env.core.table import AUCTION, Table, Tables
+from fh_env.core.table import AUCTION, Tables
 from fh_env.game import View
 from fh_env.notation import action_index
 
@@ -30,21 +30,16 @@ def is_natural(view: View, move: int | str) -> bool:
 
 
 @large_kernel
-def unnatural_calls(table: Table) -> int:
-    """A set of bids, for the seat to act."""
-    seat, unnatural = table.to_act, 0
-    partners = table.bids[seat ^ 2] if table.rules.sides < table.rules.seats else 0
-    for strain in range(STRAINS if table.phase == AUCTION else 0):
-        to_name = HIGH_CARDS_TO_NAME if strain == NO_TRUMPS else TRUMPS_TO_NAME
-        if count(table.hands[seat] & _SHOWN[strain]) < (TO_RAISE if partners & BIDS_IN[strain] else to_name):
-            unnatural |= BIDS_IN[strain]
-    return unnatural
-
-
-@large_kernel
 def unnatural_bids(tables: Tables) -> NDArray[np.bool_]:
     """`[n, action]`, for the seat to act at each table."""
     unnatural = np.zeros((len(tables), ACTION_COUNT), np.bool_)
     for n in range(len(tables)):
-        flag(unnatural[n], FIRST_BID, unnatural_calls(tables[n]))
+        table, seat = tables[n], tables[n].to_act
+        partners = table.bids[seat ^ 2] if table.rules.sides < table.rules.seats else 0
+        for strain in range(STRAINS if table.phase == AUCTION else 0):
+            needed = HIGH_CARDS_TO_NAME if strain == NO_TRUMPS else TRUMPS_TO_NAME
+            for bid in BID_OF[:, strain]:
+                needed = TO_RAISE if has(partners, bid) else needed
+            for bid in BID_OF[:, strain]:
+                unnatural[n, FIRST_BID + bid] = count(table.hands[seat] & _SHOWN[strain]) < needed
     return unnatural

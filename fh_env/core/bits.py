@@ -1,8 +1,5 @@
 """Bitboards: a set of cards, bids or seats is the bits of one non-negative integer."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fh_env.core.native.instructions import as_instruction
 from fh_env.core.native.jit import kernel
 from fh_env.core.native.packing import deposit
@@ -40,11 +37,3 @@ def has(bits: int, member: int) -> bool:
 def nth(bits: int, n: int) -> int:
     """The member with `n` smaller ones."""
     return lowest(deposit(1 << n, bits))
-
-
-@kernel
-def flag(flags: NDArray[np.bool_], start: int, bits: int) -> None:
-    """Set `flags[start + member]` for each member."""
-    while bits:
-        flags[start + lowest(bits)] = True
-        bits &= bits - 1

@@ -6,8 +6,8 @@ from fh_env.core.bits import has
 from fh_env.core.cards import CARDS
 from fh_env.core.knowledge import unseen_cards
 from fh_env.core.many import Indices
-from fh_env.core.native.jit import kernel, large_kernel
-from fh_env.core.table import Table, Tables
+from fh_env.core.native.jit import large_kernel
+from fh_env.core.table import Tables
 
 SEEN = -100  # In place of a holder. Torch's losses skip this value.
 
@@ -17,16 +17,12 @@ def holders_of(tables: Tables) -> Indices:
     """`[n, card]`: 0 for nobody, or how many seats to the left."""
     holders = np.empty((len(tables), CARDS), np.int64)
     for n in range(len(tables)):
-        write_holders(tables[n], holders[n])
-    return holders
-
-
-@kernel
-def write_holders(table: Table, holders: Indices) -> None:
-    unseen = unseen_cards(table, table.to_act)
-    for card in range(CARDS):
-        holders[card] = 0 if has(unseen, card) else SEEN
-    for step in range(1, table.rules.seats):
-        held = unseen & table.hands[(table.to_act + step) % table.rules.seats]
+        table = tables[n]
+        unseen = unseen_cards(table, table.to_act)
         for card in range(CARDS):
-            holders[card] += step * has(held, card)
+            holders[n, card] = 0 if has(unseen, card) else SEEN
+        for step in range(1, table.rules.seats):
+            held = unseen & table.hands[(table.to_act + step) % table.rules.seats]
+            for card in range(CARDS):
+                holders[n, card] += step * has(held, card)
+    return holders

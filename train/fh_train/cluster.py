@@ -27,7 +27,6 @@ class Cluster:
             torch.zeros(1, device=self.device).item()
         except (RuntimeError, AssertionError, ImportError) as error:
             raise ConfigError(f"device {device!r} cannot be used: {str(error).splitlines()[0]}") from error
-        torch.backends.cuda.matmul.allow_tf32 |= self.device.type == "cuda"
         if self.size > 1 and not dist.is_initialized():
             dist.init_process_group("gloo")
 

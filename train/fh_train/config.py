@@ -24,7 +24,6 @@ ALGORITHMS = {
     "ppo": "fh_train.algorithms.ppo:PPO",
     "dmc": "fh_train.algorithms.dmc:DeepMonteCarlo",
     "auction": "fh_train.algorithms.auction:Auction",
-    "gpu_forks": "fh_train.algorithms.gpu_forks:GpuForks",
 }
 
 
@@ -90,8 +89,6 @@ class Config:
     focus: str = _setting("all", "For forks: learn from all decisions, or only from card play in tricks or miseres.")
     defences: float = _setting(0.0, "Extra deals for each hand, played only to set the teacher's open misère.", 0, 100)
     init_exploiter: str = _setting("", "Start the exploiter from this run or tier, and not as a copy of the learner.")
-    exploiter_every: int = _setting(3, "The exploiter learns in one iteration of this many.", 2)
-    widen: int = _setting(1, "Start from init made this many times as wide, which plays the same.", 1, 8)
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
@@ -114,8 +111,6 @@ class Config:
             raise ConfigError(f"{self.rules} has no misère to focus on")
         if (self.init_tricks or self.init_miseres) and not self.init:
             raise ConfigError("init_tricks and init_miseres replace a part of init, so set that too")
-        if self.widen > 1 and not self.init:
-            raise ConfigError("widen needs an init to widen: for a new network, set width")
         self._check_model_and_algorithm()
 
     def _check_word(self, name: str, *words: str) -> None:

@@ -15,7 +15,6 @@ from fh_train.errors import ConfigError
 from fh_train.export.tiers import network_in_tier
 from fh_train.models.network import Network
 from fh_train.models.transplant import transplant
-from fh_train.models.widening import widened
 from fh_train.trainer import Trainer
 
 _SPECIALISTS = {"init_tricks": TRICKS, "init_miseres": MISERES}
@@ -39,12 +38,9 @@ def first_network(config: Config) -> tuple[Config, nn.Module]:
                 raise ConfigError(f"{setting} needs a network with {number + 1} specialists")
             network.specialists[number] = donor[number]
     if type(network) is not Network:
-        if config.widen > 1:
-            raise ConfigError(f"only the built-in network can be widened, and init holds {source.model}")
         return dataclasses.replace(config, model=source.model), network
     _, width, blocks, specialists = network.shape
-    config = dataclasses.replace(config, width=width * config.widen, blocks=blocks, specialists=specialists)
-    return config, widened(network, config.widen) if config.widen > 1 else network
+    return dataclasses.replace(config, width=width, blocks=blocks, specialists=specialists), network
 
 
 def inherit_companion(trainer: Trainer) -> None:

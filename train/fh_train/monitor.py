@@ -88,7 +88,7 @@ class Monitor:
         )
 
     def _watch_for_collapse(self, hands: Tables) -> None:
-        self._thrown_in.extend((hands["contract"][-COLLAPSE_HANDS:] == NO_BID).tolist())
+        self._thrown_in.extend((hands["contract"] == NO_BID).tolist())
         share = sum(self._thrown_in) / COLLAPSE_HANDS
         if share >= COLLAPSE_SHARE and not self._collapsed:
             alarm = (

@@ -3,7 +3,6 @@
 Torch's own Muon works in bfloat16, which most processors only emulate.
 """
 
-import collections
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,41 +18,33 @@ _WEIGHT_DECAY = 0.02
 _NEGLIGIBLE = 1e-7  # A dead unit's momentum fades into subnormal numbers, which multiply twenty times more slowly.
 
 
-def _orthogonalised(matrices: Tensor) -> Tensor:
-    """Each with nearly the same singular vectors, and every singular value near 1."""
-    if matrices.shape[1] > matrices.shape[2]:
-        return _orthogonalised(matrices.mT).mT
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """Nearly the same singular vectors, with every singular value near 1."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
     a, b, c = _NEWTON_SCHULZ
-    matrices = (matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-12)).hardshrink(_NEGLIGIBLE)
+    matrix = (matrix / (matrix.norm() + 1e-12)).hardshrink(_NEGLIGIBLE)
     for _ in range(5):
-        grams = matrices @ matrices.mT
-        matrices = torch.baddbmm(matrices, torch.baddbmm(grams, grams, grams, beta=b, alpha=c), matrices, beta=a)
-    return matrices
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
+    return matrix
 
 
 class Muon(torch.optim.Optimizer):
-    """Matrices of one shape are stacked, as a GPU would otherwise spend its time in starting small products."""
-
     def __init__(self, matrices: Iterable[Tensor]) -> None:
         super().__init__(matrices, {"lr": 0.0})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            by_shape = collections.defaultdict(list)
             for matrix in group["params"]:
-                if matrix.grad is not None:
-                    by_shape[matrix.shape].append(matrix)
-            for shape, matrices in by_shape.items():
-                updates = _orthogonalised(torch.stack([self._direction(matrix) for matrix in matrices]))
-                for matrix, update in zip(matrices, updates, strict=True):
-                    matrix.mul_(1 - group["lr"] * _WEIGHT_DECAY)
-                    matrix.sub_(update, alpha=group["lr"] * _ADAM_LIKE * max(shape) ** 0.5)
-
-    def _direction(self, matrix: Any) -> Any:
-        """Nesterov's."""
-        momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-        return matrix.grad.lerp(momentum.lerp_(matrix.grad, 1 - _MOMENTUM), _MOMENTUM)
+                if matrix.grad is None:
+                    continue
+                momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
+                momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
+                update = _orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
+                matrix.mul_(1 - group["lr"] * _WEIGHT_DECAY)
+                matrix.sub_(update, alpha=group["lr"] * _ADAM_LIKE * max(matrix.shape) ** 0.5)
 
 
 def optimizers_for(model: nn.Module) -> list[torch.optim.Optimizer]:

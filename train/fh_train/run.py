@@ -26,7 +26,7 @@ from fh_train.trainer import Trainer, seeded_torch
 
 LOCK = ".lock"
 
-_FIXED_ONCE_STARTED = ("rules", "model", "algorithm", "width", "blocks", "specialists", "widen", "init_rules", *INITS)
+_FIXED_ONCE_STARTED = ("rules", "model", "algorithm", "width", "blocks", "specialists", "init_rules", *INITS)
 
 
 def start(run: Path, config: Config, console: Console | None = None) -> Trainer:

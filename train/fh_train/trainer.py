@@ -10,7 +10,6 @@ import copy
 import dataclasses
 import math
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,6 @@ from torch import nn
 
 from fh_agents.registry import import_users, pin
 from fh_env import Rules
-from fh_env.arrays import take
 from fh_env.core.many import Indices
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import Tables
@@ -38,11 +36,9 @@ from fh_train.optimizer import optimizers_for
 
 POOL_SIZE = 8
 POOL_EVERY = 100  # iterations
+EXPLOITER_EVERY = 3  # iterations
 MAX_GRADIENT_NORM = 1.0
 CPU_PIECE = 1536  # samples
-
-Deals = tuple[Tables, np.random.Generator]  # and the iteration's random numbers, which go on from them
-_DEALER = ThreadPoolExecutor(1)
 
 
 @dataclasses.dataclass
@@ -65,7 +61,6 @@ class Trainer:
     def __init__(self, config: Config, network: nn.Module, cluster: Cluster) -> None:
         self.config, self.cluster, self.rules = config, cluster, Rules.of(config.rules)
         self.network, self.algorithm = network.to(cluster.device), _algorithm_named(config.algorithm)
-        self.algorithm.check(config)
         with seeded_torch(config.seed):
             critic, companion = self._critic(), self.algorithm.companion(self.rules)
         self.learner = Learner(network, critic, companion, config.belief_weight > 0).to(cluster.device)
@@ -75,7 +70,6 @@ class Trainer:
         self.pool: collections.deque[nn.Module] = collections.deque(maxlen=POOL_SIZE)
         self.agents = {name: pin(name) for name in config.agents}
         self.iteration, self.seconds = 0, 0.0
-        self._dealing: dict[int, Future[Deals]] = {}
 
     def _critic(self) -> Critic | None:
         is_needed = self.algorithm.needs_value and contract.check(self.network, self.rules).value is None
@@ -88,8 +82,8 @@ class Trainer:
         return min(self.seconds / (60 * config.minutes) if config.minutes else self.iteration / config.iterations, 1)
 
     def iterate(self) -> Outcome:
-        started, (tables, rng) = working_seconds(), self._next_deals()
-        iteration, config = self._next_iteration(rng), self.config
+        started, iteration = working_seconds(), self._next_iteration()
+        config, rng = iteration.config, iteration.rng
         algorithm: Algorithm
         if self.progress < config.imitation:
             stage, algorithm = "imitation", Imitation(iteration)
@@ -98,34 +92,21 @@ class Trainer:
             if not self.pool or self.iteration % POOL_EVERY == 0:
                 self.pool.append(copy.deepcopy(self.network))
 
+        tables = openings(self.rules, config.tables, config.forced, rng, config.unusual)
         freely_bid = tables["move_count"] == 0
         with seeded_torch(int(rng.integers(2**63)), self.cluster.device):
             figures = self._update(algorithm, algorithm.collect(tables), rng) | algorithm.figures
         self.iteration += 1
         self.seconds += self.cluster.largest(working_seconds() - started)[0]
         if iteration.learner is self.learner:
-            return Outcome(stage, take(tables, freely_bid), iteration.decisions, figures)
+            return Outcome(stage, tables[freely_bid], iteration.decisions, figures)
         return Outcome(stage, tables[:0], iteration.decisions, {f"exploiter/{name}": figures[name] for name in figures})
 
-    def _next_deals(self) -> Deals:
-        """Lest a GPU wait for them, a thread deals the following iteration's meanwhile."""
-        ahead, following = self._dealing.pop(self.iteration, None), self.iteration + 1
-        if self.cluster.device.type != "cpu":
-            self._dealing[following] = _DEALER.submit(self._deals, following)
-        return ahead.result() if ahead else self._deals(self.iteration)
-
-    def _deals(self, iteration: int) -> Deals:
-        config, rng = self.config, np.random.default_rng([self.config.seed, self.cluster.rank, iteration])
-        unusual = 0 if self._is_exploiters(iteration) else config.unusual
-        return openings(self.rules, config.tables, config.forced, rng, unusual), rng
-
-    def _is_exploiters(self, iteration: int) -> bool:
-        return self.exploiter is not None and (iteration + 1) % self.config.exploiter_every == 0
-
-    def _next_iteration(self, rng: np.random.Generator) -> Iteration:
+    def _next_iteration(self) -> Iteration:
         """In its own turn the exploiter learns, free to bid as it likes, from a pool of just the run's network."""
         config, own = self.config, self.learner
-        if self.exploiter is None or not self._is_exploiters(self.iteration):
+        rng = np.random.default_rng([config.seed, self.cluster.rank, self.iteration])
+        if self.exploiter is None or (self.iteration + 1) % EXPLOITER_EVERY:
             return Iteration(config, own, self.pool, self.agents, self.progress, rng, exploiter=self.exploiter)
         config = dataclasses.replace(
             config, partner=SELF, opponents=POOL, natural_weight=0, unusual=0, init_exploiter=""

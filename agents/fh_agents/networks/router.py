@@ -7,8 +7,8 @@ import numpy as np
 
 from fh_agents.networks.layers import Matrix
 from fh_env.core.many import Indices
-from fh_env.core.native.jit import kernel, large_kernel
-from fh_env.core.table import AUCTION, Table, Tables, is_misere
+from fh_env.core.native.jit import large_kernel
+from fh_env.core.table import AUCTION, Tables, is_misere
 
 # The fields of play. With fewer specialists than fields, the last one takes the rest.
 BIDDING, TRICKS, MISERES = range(3)
@@ -42,14 +42,10 @@ def weights_of(number: int, specialists: int, weights: Mapping[str, Matrix]) -> 
     return {name.removeprefix(start): weight for name, weight in weights.items() if name.startswith(start)}
 
 
-@kernel
-def field_of(table: Table) -> int:
-    return BIDDING if table.phase == AUCTION else MISERES if is_misere(table) else TRICKS
-
-
 @large_kernel
 def _fields(tables: Tables, where: Indices) -> Indices:
     fields = np.empty(len(where), np.int64)
     for n in range(len(where)):
-        fields[n] = field_of(tables[where[n]])
+        table = tables[where[n]]
+        fields[n] = BIDDING if table.phase == AUCTION else MISERES if is_misere(table) else TRICKS
     return fields

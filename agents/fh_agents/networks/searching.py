@@ -57,15 +57,15 @@ class Plan(NamedTuple):
 NARROW = Plan(Settings(belief_power=0.5, caution=2.0), Settings(belief_power=0.75, caution=0.75))
 # A network's costly mistakes are mostly confident ones. Leaving near ties unsettled pays for trying more moves.
 WIDE = Plan(
-    Settings(belief_power=0.5, caution=1.0, least_log_odds=-20, first_round=24, indifference=12),
+    Settings(belief_power=0.5, caution=1.0, least_log_odds=-20, first_round=32, indifference=12),
     Settings(
         belief_power=0.75,
         caution=0.75,
         least_log_odds=-30,
         prior_points=50,
-        first_round=24,
+        first_round=32,
         indifference=10,
-        dealt_for_each_kept=6,
+        dealt_for_each_kept=10,
     ),
 )
 

@@ -16,7 +16,6 @@ from fh_env.core.table import Tables
 from fh_env.rules import PRESETS
 
 WEIGHTS = Path(__file__).with_name("weights")
-MASTER_V2_SAMPLES = 160  # Its network is twice as wide as master-v1's, and a move may take no longer.
 
 
 def _files(name: str, *presets: str) -> dict[str, Path]:
@@ -53,7 +52,7 @@ def expert_v2() -> Tier:
     return Tier("expert", _EXPERT_V2, misleading_calls)
 
 
-def master_v2(seed: int | None = None, samples: int = MASTER_V2_SAMPLES) -> SearchingTier:
+def master_v2(seed: int | None = None, samples: int = DEFAULT_SAMPLES) -> SearchingTier:
     equity = functools.partial(fitted_equity, match_weight=0.75)
     strangers = Stranger(Club(), as_partner=0.1, as_opponents=0.3), Stranger(expert(), as_partner=0, as_opponents=0.3)
     return SearchingTier("master", _EXPERT_V2, seed, samples, misleading_calls, equity, WIDE, strangers)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env.core.bids import ACTION_COUNT
-from fh_env.core.bits import count, flag, has, lowest
+from fh_env.core.bits import count, has, lowest
 from fh_env.core.cards import ABOVE, ALL_CARDS, CARDS, SUIT_CARDS, SUIT_OF, top_card
 from fh_env.core.knowledge import exposed_cards, unseen_cards
 from fh_env.core.many import Indices
@@ -47,7 +47,10 @@ def distinct_masks(tables: Tables, where: Indices) -> NDArray[np.bool_]:
     """`[n, action]`: the `distinct_choices` at each chosen table."""
     masks = np.zeros((len(where), ACTION_COUNT), np.bool_)
     for n in range(len(where)):
-        flag(masks[n], first_choice(tables[where[n]]), distinct_choices(tables[where[n]]))
+        distinct, first = distinct_choices(tables[where[n]]), first_choice(tables[where[n]])
+        while distinct:
+            masks[n, first + lowest(distinct)] = True
+            distinct &= distinct - 1
     return masks
 
 

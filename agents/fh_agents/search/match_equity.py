@@ -30,16 +30,11 @@ def match_equity(tables: Tables, sides: Indices, match_weight: float) -> NDArray
     """
     values = np.empty(len(tables), np.float32)
     for i in range(len(tables)):
-        values[i] = equity_by_curve(tables[i], sides[i], match_weight)
+        table, n = tables[i], tables[i].rules.sides
+        scale = table.rules.target / _LOG_ODDS_OF_A_TARGET * n * n / (n - 1)
+        match = scale * (_chance_of_winning(table, sides[i]) - 1 / n)
+        values[i] = match_weight * match + (1 - match_weight) * net_points(table.points, sides[i], n)
     return values
-
-
-@kernel
-def equity_by_curve(table: Table, side: int, match_weight: float) -> float:
-    n = table.rules.sides
-    scale = table.rules.target / _LOG_ODDS_OF_A_TARGET * n * n / (n - 1)
-    match: float = scale * (_chance_of_winning(table, side) - 1 / n)
-    return match_weight * match + (1 - match_weight) * net_points(table.points, side, n)
 
 
 def hand_points(tables: Tables, sides: Indices) -> NDArray[np.float32]:

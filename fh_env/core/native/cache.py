@@ -66,11 +66,6 @@ class KernelCache(caching.NullCache):
         return _root() / _digest(_machine(), *self._sources.values()) / _digest(self._name, str(signature))
 
 
-def place_for(name: str, *modules: Path) -> Path:
-    """Where to keep other code that is compiled from these modules, and that does not depend on the processor."""
-    return _root() / _digest(*(digest for module in modules for digest in sources_of(module).values())) / _digest(name)
-
-
 def is_writable() -> bool:
     try:
         _root().mkdir(parents=True, exist_ok=True)

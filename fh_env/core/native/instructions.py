@@ -54,12 +54,12 @@ def spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
 @intrinsic(prefer_literal=True)
 def blank_words(typing: Any, n: Any) -> Any:
     """A constant number of zeroed words on the calling kernel's stack. They die when it returns."""
-    return types.CPointer(types.int64)(n), emit_blank_words
 
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = cgutils.alloca_once_value(builder, ir.ArrayType(ir.IntType(WORD), n.literal_value)(None))
+        return builder.bitcast(words, ir.IntType(WORD).as_pointer())
 
-def emit_blank_words(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    words = cgutils.alloca_once_value(builder, ir.ArrayType(ir.IntType(WORD), signature.args[0].literal_value)(None))
-    return builder.bitcast(words, ir.IntType(WORD).as_pointer())
+    return types.CPointer(types.int64)(n), emit
 
 
 @intrinsic

@@ -11,7 +11,6 @@ from fh_env.core.many import Indices
 from fh_env.core.table import Tables
 from fh_train.collectors.calling import barred_calls
 from fh_train.collectors.iteration import Iteration
-from fh_train.config import Config
 from fh_train.models.learner import RULED_OUT, Evaluation
 
 Figures = dict[str, Tensor]
@@ -40,10 +39,6 @@ class Algorithm(abc.ABC):
         self.iteration, self.config, self.learner = iteration, iteration.config, iteration.learner
         self.figures: dict[str, float] = {}
         """For TensorBoard, about what was collected."""
-
-    @staticmethod  # noqa: B027
-    def check(config: Config) -> None:
-        """Raise a `ConfigError` if it cannot run with these settings. It is asked before anything is written."""
 
     @staticmethod
     def companion(rules: Rules) -> nn.Module | None:

@@ -5,7 +5,6 @@ difference between their results is the advantage. The luck of the deal cancels 
 """
 
 import numpy as np
-from torch import Tensor
 
 from fh_env.arrays import take
 from fh_env.core.bids import LEVEL, MISERE, OPEN_MISERE
@@ -21,16 +20,6 @@ DRILL_EXPLORATION = 2.0
 DRILL_TEMPERATURE = 40.0  # High, because it acts only on the forks that decide the contract: about one in ten.
 
 _CONTRACTS = {"tricks": np.flatnonzero(LEVEL > 0), "miseres": np.array([MISERE, OPEN_MISERE])}
-
-
-def advantages_of_forks(returns: Tensor, log_probs: Tensor, temperature: Tensor | float, stakes: Tensor) -> Tensor:
-    """`[n, 2]`: of each move over the other.
-
-    The entropy bonus enters as a reward. The policy then settles at softmax(return / temperature)
-    however the pairs were drawn, so rare moves can be tried often with no importance weights.
-    """
-    rewards = (returns - temperature * log_probs) / stakes[:, None]
-    return rewards - rewards.flip(1)
 
 
 class ForkedHands(Algorithm):
@@ -87,10 +76,12 @@ class ForkedHands(Algorithm):
         weights /= weights.mean().clamp(min=KEPT_TIES)
         seen = self.learner(positions)
 
+        # The entropy bonus enters as a reward. The policy then settles at softmax(return / temperature)
+        # however the pairs were drawn, so rare moves can be tried often with no importance weights.
         temperatures = is_drill * DRILL_TEMPERATURE + ~is_drill * self.iteration.temperature
-        advantages = advantages_of_forks(returns, old_log_probs, temperatures[:, None], stakes)
+        rewards = (returns - temperatures[:, None] * old_log_probs) / stakes[:, None]
         log_ratios = seen.log_probs.gather(1, actions) - old_log_probs
-        objective = clipped_objective(log_ratios, advantages, self.config.clip).mean(1)
+        objective = clipped_objective(log_ratios, rewards - rewards.flip(1), self.config.clip).mean(1)
 
         # Drills teach only the policy: which are kept depends on the hidden cards, and would bias the other heads.
         trained = {"policy": -(objective * weights).mean(), **self.head_losses(seen, returns[:, 0], stakes, weights)}

@@ -107,13 +107,9 @@ class Iteration:
             self._names.append(name)
         return np.where(np.arange(self.rules.seats) == seats[:, None], self._names.index(name), LEARNER)
 
-    def others(self) -> dict[str, Agent]:
-        """Those who have been seated, in the order of their numbers."""
-        return {name: self._agent(name) for name in self._names[1:]}
-
     def bots(self, seating: Indices) -> Flags:
         """`[table, seat]`: where a scripted bot sits."""
-        return np.array([False, *(isinstance(agent, CompiledAgent) for agent in self.others().values())])[seating]
+        return np.array([False, *(isinstance(self._agent(name), CompiledAgent) for name in self._names[1:])])[seating]
 
     def play(
         self,

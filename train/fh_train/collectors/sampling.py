@@ -20,8 +20,6 @@ from fh_env.core.turn import first_choice
 
 NO_FORK = -1
 
-Logits = NDArray[np.float32]
-
 
 class Choices(NamedTuple):
     actions: NDArray[np.int64]  # [n, 2]: the move made, and the other one to try or NO_FORK
@@ -39,63 +37,30 @@ def sample_moves(
 ) -> Choices:
     """A move at each table. The more the policy doubts it, the likelier a rival is drawn, unless `branching` is 0."""
     actions, log_probs = np.full((len(where), 2), NO_FORK), np.zeros((len(where), 2), np.float32)
-    scratch = np.empty(1, np.uint64)
+    options, logits, shared = np.empty(ACTION_COUNT, np.int64), np.empty(ACTION_COUNT), np.empty(1, np.uint64)
     for n in range(len(where)):
-        table, logits = tables[where[n]], action_logits[n]
-        options = distinct_choices(table)
-        made = actions[n, 0] = sample_move(table, options, logits, scratch)
-        if branching:
-            actions[n, 1] = sample_rival(table, options, logits, made, branching, exploration, rng)
-        write_log_probs(table, options, logits, actions[n], log_probs[n])
+        table = tables[where[n]]
+        size, distinct = 0, distinct_choices(table)
+        while distinct:
+            options[size] = first_choice(table) + lowest(distinct)
+            logits[size] = action_logits[n, options[size]]
+            size, distinct = size + 1, distinct & distinct - 1
+
+        made, best, top = 0, -np.inf, -np.inf
+        for i in range(size):
+            noisy = logits[i] + _shared_gumbel(table, options[i], shared)
+            top = max(top, logits[i])
+            if noisy > best:
+                made, best = i, noisy
+        actions[n, 0] = options[made]
+        total = 0.0
+        for i in range(size):
+            total += math.exp(logits[i] - top)
+        log_probs[n, 0] = logits[made] - top - math.log(total)
+        other = _rival(logits[:size], top, made, branching, exploration, rng) if branching else NO_FORK
+        if other != NO_FORK:
+            actions[n, 1], log_probs[n, 1] = options[other], logits[other] - top - math.log(total)
     return Choices(actions, log_probs)
-
-
-@kernel
-def sample_move(table: Table, options: int, logits: Logits, scratch: Rng) -> int:
-    """`options` is a set of the table's `choices`."""
-    made, best = first_choice(table) + lowest(options), -math.inf
-    while options:
-        action, options = first_choice(table) + lowest(options), options & options - 1
-        noisy = logits[action] + _shared_gumbel(table, action, scratch)
-        if noisy > best:
-            made, best = action, noisy
-    return made
-
-
-@kernel
-def likeliest_move(table: Table, options: int, logits: Logits) -> int:
-    best = first_choice(table) + lowest(options)
-    while options:
-        action, options = first_choice(table) + lowest(options), options & options - 1
-        best = action if logits[action] > logits[best] else best
-    return best
-
-
-@kernel
-def sample_rival(
-    table: Table, options: int, logits: Logits, made: int, branching: float, exploration: float, rng: Rng
-) -> int:
-    """Another move, or NO_FORK."""
-    top = np.float64(logits[likeliest_move(table, options, logits)])
-    rival, others, options = NO_FORK, 0.0, options ^ 1 << made - first_choice(table)
-    while options:
-        action, options = first_choice(table) + lowest(options), options & options - 1
-        weight = math.exp((logits[action] - top) / exploration)
-        others += weight
-        if uniform(rng) * others < weight:
-            rival = action
-    doubt = others / (others + math.exp((logits[made] - top) / exploration))
-    return rival if uniform(rng) < branching * doubt else NO_FORK
-
-
-@kernel
-def write_log_probs(table: Table, options: int, logits: Logits, pair: Indices, log_probs: Logits) -> None:
-    top, total = np.float64(logits[likeliest_move(table, options, logits)]), 0.0
-    while options:
-        total += math.exp(logits[first_choice(table) + lowest(options)] - top)
-        options &= options - 1
-    for i in range(1 if pair[1] == NO_FORK else 2):
-        log_probs[i] = logits[pair[i]] - top - math.log(total)
 
 
 @kernel
@@ -104,3 +69,16 @@ def _shared_gumbel(table: Table, action: int, scratch: Rng) -> float:
     turn = -1 - table.call_count if table.phase == AUCTION else table.discard_count + table.tricks_played
     scratch[0] = table.rng[0] ^ np.uint64(turn * ACTION_COUNT + action)
     return -math.log(1e-12 - math.log(1 - uniform(scratch)))
+
+
+@kernel
+def _rival(logits: NDArray[np.float64], top: float, made: int, branching: float, exploration: float, rng: Rng) -> int:
+    rival, others = NO_FORK, 0.0
+    for i in range(len(logits)):
+        if i != made:
+            weight = math.exp((logits[i] - top) / exploration)
+            others += weight
+            if uniform(rng) * others < weight:
+                rival = i
+    doubt = others / (others + math.exp((logits[made] - top) / exploration))
+    return rival if uniform(rng) < branching * doubt else NO_FORK

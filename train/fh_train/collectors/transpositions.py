@@ -51,13 +51,8 @@ class Transpositions:
 def _keys(tables: Tables, where: Indices, deals: Indices) -> Indices:
     keys = np.empty(len(where), np.int64)
     for n in range(len(where)):
-        keys[n] = key_of(tables[where[n]], deals[where[n]])
+        keys[n] = _mixed(_key(tables[where[n]]), deals[where[n]])
     return keys
-
-
-@kernel
-def key_of(table: Table, deal: int) -> int:
-    return int(np.int64(_mixed(_key(table), deal)))
 
 
 @kernel

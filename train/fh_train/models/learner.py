@@ -29,12 +29,6 @@ class Evaluation(NamedTuple):
         return -(self.log_probs.softmax(1) * self.log_probs).sum(1)  # `exp` is slow where it underflows.
 
 
-def losses_of_beliefs(beliefs: Tensor, holders: Tensor) -> Tensor:
-    """`[n]`, whose mean is the loss on each unseen card."""
-    each = nn.functional.cross_entropy(beliefs.float().mT, holders, ignore_index=SEEN, reduction="none")
-    return each.sum(1) / (holders != SEEN).sum(1).float().mean()
-
-
 class Learner(nn.Module):
     """The hidden cards serve only as the beliefs' target and the critic's input: the model never gets them."""
 
@@ -49,7 +43,10 @@ class Learner(nn.Module):
         logits, values, beliefs = contract.call(self.model, inputs)
         if self.critic is not None:
             values = self.critic(inputs["observation"], inputs["action_mask"], holders)
-        belief_losses = losses_of_beliefs(beliefs, holders) if beliefs is not None and self.believes else None
+        belief_losses = None
+        if beliefs is not None and self.believes:
+            each = nn.functional.cross_entropy(beliefs.float().mT, holders, ignore_index=SEEN, reduction="none")
+            belief_losses = each.sum(1) / (holders != SEEN).sum(1).float().mean()
         considered = self.tensor(distinct_masks(positions, np.arange(len(positions))))
         log_probs = logits.masked_fill(~considered, RULED_OUT).log_softmax(1)
         points = None if values is None else contract.VALUE_UNIT * values

@@ -39,7 +39,7 @@ class Snapshot:
     """Take a new one whenever the weights change. As an agent it makes its likeliest move, as its tier will."""
 
     def __init__(self, model: nn.Module) -> None:
-        self.model, self._device, self._compiled = model, contract.device_of(model), None
+        self._model, self._device, self._compiled = model, contract.device_of(model), None
         if type(model) is Network and self._device.type == "cpu" and can_compile(model.shape.width):
             self._compiled = self._compile(model)
 
@@ -52,10 +52,10 @@ class Snapshot:
         if self._compiled is not None:
             return self._compiled.logits(tables, where, torch.get_num_threads())
         logits = np.empty((len(where), len(ACTIONS)), np.float32)
-        self.model.eval()
+        self._model.eval()
         with torch.no_grad():
             for chunk in chunks(len(where), self._device):
-                logits[chunk] = contract.run(self.model, take(tables, where[chunk])).logits.cpu().numpy()
+                logits[chunk] = contract.run(self._model, take(tables, where[chunk])).logits.cpu().numpy()
         return logits
 
     def act(self, view: View) -> int:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from fh_env.core.cards import CARDS, SUITS
 from fh_env.core.table import MAX_SEATS
-from fh_train.models.features import Aligned, SuitFeatures
+from fh_train.models.features import SuitFeatures
 
 HOLDERS = MAX_SEATS  # An unseen card is with nobody (0), or that many seats to the left.
 
@@ -41,10 +41,7 @@ class Specialist(nn.Module):
         self.table_belief = nn.Linear(3 * width, features.table_slots * HOLDERS)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Tensor]:
-        return self.heads(self.features(observation, action_mask))
-
-    def heads(self, features: Aligned) -> dict[str, Tensor]:
-        suits, table, slots = features
+        suits, table, slots = self.features(observation, action_mask)
         table = self.read_table(table).relu_()
         suits = self.read_suit(suits.transpose(0, 1)).add_(self.context(table)).relu_()  # [suit, n, width]
         for block in self.blocks:

@@ -1,1 +1,0 @@
-"""Playing hands on a GPU, with the kernels that the processor runs."""
