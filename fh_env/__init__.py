@@ -1,9 +1,8 @@
 """Five Hundred, the Australian trick-taking game, as a reinforcement-learning environment."""
 
-from fh_env import moved as moved  # First, so that it sees every other module being imported.
 from fh_env.agent import Agent
-from fh_env.arrays import STATE_SIZE
 from fh_env.batch import Batch
+from fh_env.core.arrays import STATE_SIZE
 from fh_env.core.history import HISTORY_SHAPE, HISTORY_TOKENS
 from fh_env.core.layout import OBSERVATION_SIZE, OBSERVATION_VERSION, decode
 from fh_env.envs import registration
@@ -21,7 +20,7 @@ from fh_env.errors import (
     RulesError,
 )
 from fh_env.game import Game, View
-from fh_env.notation import ACTIONS
+from fh_env.notation.names import ACTIONS
 from fh_env.position import Move, Phase, Trick
 from fh_env.rules import PRESETS, Rules
 from fh_env.views import Views

@@ -1,4 +1,4 @@
-from fh_env.cli import main
+from fh_env.commands.main import main
 
 if __name__ == "__main__":
     main()

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fh_env.agent import AgentLike, TurnTaker, give_notice, play_on, resolve
-from fh_env.arrays import PACKED_SIZE, as_tables, histories_of, join, states_of, take
-from fh_env.core import many
+from fh_env.agent import AgentLike, TurnTaker, give_notice, resolve
+from fh_env.core import batched
+from fh_env.core.arrays import PACKED_SIZE, as_tables, histories_of, join, states_of, take
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
 from fh_env.core.deal import start_matches
@@ -23,11 +23,12 @@ from fh_env.deals import lay_deal, new_tables
 from fh_env.errors import IllegalMoveError, MalformedMoveError
 from fh_env.game import Game, View
 from fh_env.matches import seats_in_turn
-from fh_env.notation import action_index
+from fh_env.notation.names import action_index
+from fh_env.notation.refusals import why_illegal
+from fh_env.playout import play_on
 from fh_env.position import copy_table
-from fh_env.refusals import why_illegal
 from fh_env.rules import Rules, RulesLike
-from fh_env.threads import Result, even_shares, share_out
+from fh_env.support.threads import Result, even_shares, share_out
 from fh_env.views import Views
 
 
@@ -149,14 +150,14 @@ class Batch:
         if self.packed:
             observe_all_packed(self.tables, self.observation.view(np.int64), self.action_mask)
         else:
-            many.observe_all(self.tables, self.seat, self.observation.view(np.int8), self.action_mask)
+            batched.observe_all(self.tables, self.seat, self.observation.view(np.int8), self.action_mask)
 
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""
         moves = as_actions(actions, self.size)
         step, seen = (step_all_packed, self.observation.view(np.int64)) if self.packed else (step_all, self.observation)
-        if max(self._share_out(many.first_illegal, self.tables, moves)) >= 0:
-            raise self.refusal(fault := many.first_illegal(self.tables, moves), moves[fault])
+        if max(self._share_out(batched.first_illegal, self.tables, moves)) >= 0:
+            raise self.refusal(fault := batched.first_illegal(self.tables, moves), moves[fault])
         outputs = self.seat, seen, self.action_mask, self.reward, self.terminated, self.truncated
         self._share_out(functools.partial(step, *self.episode), self.tables, moves, *outputs)
 
@@ -185,10 +186,10 @@ class Batch:
         tables = take(self.tables, everywhere := np.arange(self.size))
         if actions is not None:
             moves = as_actions(actions, self.size) if np.ndim(actions) else np.full(self.size, action_index(actions))
-            if (fault := many.apply_at(tables, everywhere, moves)) >= 0:
+            if (fault := batched.apply_at(tables, everywhere, moves)) >= 0:
                 raise self.refusal(fault, moves[fault])
         play_on(players, self.rules, tables, seats)
-        many.pay_all(tables, Episode.of("hand"), reward := np.empty_like(self.reward))
+        batched.pay_all(tables, Episode.of("hand"), reward := np.empty_like(self.reward))
         sides = slice(self.rules.sides)
         return Playouts(
             reward, tables["points"][:, sides].copy(), tables["tricks"][:, sides].copy(), tables["made"].copy()
@@ -208,7 +209,7 @@ class Batch:
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly chosen legal action for each table. Drawing them does not change the deals."""
         actions = np.empty(self.size, np.int64)
-        self._share_out(many.random_actions, self.tables, self._choosing, actions)
+        self._share_out(batched.random_actions, self.tables, self._choosing, actions)
         return actions
 
     @property
@@ -224,7 +225,7 @@ class Batch:
     def views(self) -> Views:
         """The view of each seat to act, for an agent's `act_batch`."""
         tables = np.empty(self.size, TABLE)
-        many.conceal_at(self.tables, np.arange(self.size), tables)
+        batched.conceal_at(self.tables, np.arange(self.size), tables)
         return Views(self.rules, tables)
 
     def game(self, index: int) -> Game:

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env.agent import Agent, AgentFault, AgentLike, give_notice, name_of, resolve
-from fh_env.arrays import histories_of, observations_of, pack
-from fh_env.core import many
+from fh_env.core import batched
+from fh_env.core.arrays import histories_of, observations_of, pack
 from fh_env.core.chance import streams
 from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
 from fh_env.core.holders import holders_of
@@ -23,9 +23,9 @@ from fh_env.core.layout import OBSERVATION_VERSION
 from fh_env.core.table import Tables
 from fh_env.deals import new_tables
 from fh_env.errors import FhError
-from fh_env.locks import BusyError, locked
 from fh_env.matches import play_hands, positions_in, seats_in_turn
 from fh_env.rules import Rules, RulesLike
+from fh_env.support.locks import BusyError, locked
 
 VERSION = 1
 
@@ -124,12 +124,12 @@ def _draft_of(folder: Path) -> Iterator[Path]:
 
 def _play(
     agents: list[Agent], rules: Rules, episode: Episode, tables: Tables
-) -> tuple[Tables, many.Indices, NDArray[np.float64]]:
+) -> tuple[Tables, batched.Indices, NDArray[np.float64]]:
     """Play an episode at each table. Return, for every hand: its end, its episode and each seat's return."""
     rounds, size = [], len(tables)
     for numbers, ends in play_hands(agents, rules, tables, seats_in_turn(len(agents), rules, size), episode):
         paid: Any = np.empty((len(ends), rules.seats))  # Doubles, as a match's are summed.
-        many.pay_all(ends, episode, paid)
+        batched.pay_all(ends, episode, paid)
         rounds.append((ends, numbers, paid))
 
     to_come = np.zeros((size, rules.seats))
@@ -142,7 +142,7 @@ def _play(
 
 
 def _decisions(
-    ends: Tables, numbers: many.Indices, returns: NDArray[np.float64], history: bool, hidden: bool, packed: bool
+    ends: Tables, numbers: batched.Indices, returns: NDArray[np.float64], history: bool, hidden: bool, packed: bool
 ) -> Columns:
     """What each mover saw in some hands."""
     positions, hands = positions_in(ends)

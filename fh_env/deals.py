@@ -10,7 +10,7 @@ from fh_env.core.cards import HAND_SIZE
 from fh_env.core.deal import begin_hand, start_matches
 from fh_env.core.table import TABLE, Rng, Table, Tables
 from fh_env.errors import DealError
-from fh_env.notation import CARD_NAMES, SEAT_NAMES, card_names
+from fh_env.notation.names import CARD_NAMES, SEAT_NAMES, card_names
 from fh_env.rules import MAX_TARGET, Rules
 
 

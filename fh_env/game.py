@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.arrays import as_tables, histories_of
+from fh_env.core.arrays import as_tables, histories_of
 from fh_env.core.chance import streams
 from fh_env.core.deal import next_hand
 from fh_env.core.episode import CONTINUES, DEFAULT_MAX_HANDS, TRUNCATED, Episode, status
@@ -16,12 +16,12 @@ from fh_env.core.table import NOBODY, OVER, TABLE, Table
 from fh_env.core.turn import REFUSED, attempt
 from fh_env.deals import Deal, lay_deal, new_tables, read_deal
 from fh_env.errors import DealError, IllegalMoveError
-from fh_env.notation import SEAT_NAMES, action_index
+from fh_env.notation.names import SEAT_NAMES, action_index
+from fh_env.notation.parsing import parse_cards, split_moves
+from fh_env.notation.refusals import why_illegal
 from fh_env.position import Move, Position, blank_table, copy_table
 from fh_env.recollection import Recollection
-from fh_env.refusals import why_illegal
 from fh_env.rules import Rules, RulesLike
-from fh_env.typed import parse_cards, split_moves
 
 
 class Game(Position):

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fh_env.agent import Agent, AgentFault, Player, play_on
-from fh_env.arrays import take
+from fh_env.agent import Agent, AgentFault, Player
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices, apply_at, going_on, next_hands, rewind_all
 from fh_env.core.chance import streams
 from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
-from fh_env.core.many import Indices, apply_at, going_on, next_hands, rewind_all
 from fh_env.core.table import MAX_MOVES, Tables
 from fh_env.deals import new_tables
 from fh_env.game import Game
+from fh_env.playout import play_on
 from fh_env.rules import Rules, RulesLike
 
 

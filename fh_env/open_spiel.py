@@ -11,14 +11,13 @@ import numpy as np
 import pyspiel
 
 from fh_env import ACTIONS, OBSERVATION_SIZE, Game, Rules
-from fh_env.cli import parse_rules
 from fh_env.core.bids import TOP_VALUE
 from fh_env.core.bits import members
 from fh_env.core.episode import net_points
 from fh_env.core.table import MAX_MOVES
-from fh_env.notation import CARD_NAMES, SEAT_NAMES
+from fh_env.notation.names import CARD_NAMES, SEAT_NAMES
 from fh_env.render import to_text
-from fh_env.rules import HAND_SIZE, TRICK_POINTS
+from fh_env.rules import HAND_SIZE, TRICK_POINTS, parse_rules
 
 NAME = "python_five_hundred"
 

@@ -16,7 +16,8 @@ from fh_env.core.observe import observe
 from fh_env.core.scoring import tricks_needed
 from fh_env.core.table import AUCTION, DISCARD, NOBODY, OVER, PLAY, TABLE, Table, copy_into, is_misere
 from fh_env.core.turn import choices, first_choice
-from fh_env.notation import ACTIONS, BID_NAMES, CARD_NAMES, SEAT_NAMES, SUIT_LETTERS, card_names, parse_move
+from fh_env.notation.names import ACTIONS, BID_NAMES, CARD_NAMES, SEAT_NAMES, SUIT_LETTERS, card_names
+from fh_env.notation.spelling import parse_move
 from fh_env.rules import Rules
 
 

@@ -12,9 +12,9 @@ from fh_env.core.table import DISCARD, PLAY, Table, played_cards
 from fh_env.core.turn import REFUSED, attempt
 from fh_env.deals import lay_own_hand, pile_of
 from fh_env.errors import DealError, IllegalMoveError, MalformedMoveError
-from fh_env.notation import ACTIONS, SEAT_NAMES, SUIT_WORDS, action_index, card_names, pretty
+from fh_env.notation.names import ACTIONS, SEAT_NAMES, SUIT_WORDS, action_index, card_names, pretty
+from fh_env.notation.refusals import why_illegal
 from fh_env.position import Position, blank_table, copy_table
-from fh_env.refusals import why_illegal
 from fh_env.rules import Rules
 
 FACE_DOWN = "?"

@@ -3,6 +3,7 @@
 import dataclasses
 import difflib
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ from fh_env.core.cards import FIVE, FOUR, HAND_SIZE, SEVEN, TWO, pack_from
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.core.table import RULES
 from fh_env.errors import RulesError
-from fh_env.notation import BID_NAMES, BID_VALUES
+from fh_env.notation.names import BID_NAMES, BID_VALUES
 
 __all__ = [
     "DEFAULT_MAX_HANDS",
@@ -229,3 +230,18 @@ PRESETS = {
         pack=45, kitty_size=5, one_round=True, inkles=True, misere_any_time=True, stop=False, must_bid_to_win=False
     ),
 }
+
+
+_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+
+
+def parse_rules(preset: str, house: list[str] | None = None) -> Rules:
+    """The rules that `--rules` and `--house` ask for."""
+    options: dict[str, Any] = {}
+    for option in house or ():
+        name, equals, value = (part.strip() for part in option.lower().partition("="))
+        if not equals:
+            raise RulesError(f"write a house option as NAME=VALUE, such as slam=off, not {option!r}")
+        is_number = re.fullmatch(r"-?\d{1,18}", value)
+        options[name.replace("-", "_")] = int(value) if is_number else _SWITCHES.get(value, value)
+    return Rules.of(preset, **options)

@@ -7,7 +7,7 @@ from typing import overload
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.arrays import as_tables, histories_of, observations_of
+from fh_env.core.arrays import as_tables, histories_of, observations_of
 from fh_env.core.table import Tables
 from fh_env.game import View
 from fh_env.position import copy_table

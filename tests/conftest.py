@@ -28,3 +28,13 @@ def data_dir(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("FH_DATA_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(params=["australian", "three_player", "full_deck", "american"])
+def preset(request):
+    return request.param
+
+
+@pytest.fixture(params=["hand", "match"])
+def episode(request):
+    return request.param

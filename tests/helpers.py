@@ -1,13 +1,14 @@
 """Small positions, random games and every kind of table, for tests in any folder."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
 
 from fh_env import Game, IllegalMoveError, Phase, Rules
-from fh_env.cli import main
-from fh_env.notation import RANK_LETTERS, card_names
+from fh_env.commands.main import main
+from fh_env.notation.names import RANK_LETTERS, card_names
 
 ROOT = Path(__file__).parent.parent
 SOURCES = {
@@ -70,6 +71,13 @@ def play(game, moves):
     for move in moves.split():
         game.step(move)
     return game
+
+
+def examples(page, language):
+    """The code blocks in that language on a page, such as "docs/game.md". There must be some."""
+    found = re.findall(rf"^```(?:{language})\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    assert found, f"{page} has no {language} example"
+    return found
 
 
 def fh(capsys, *arguments):

@@ -1,6 +1,6 @@
 """Agents that play Five Hundred: scripted bots, search, and trained tiers."""
 
 from fh_agents.registry import load, names
-from fh_agents.search.solver import solve
+from fh_agents.solver import solve
 
 __all__ = ["load", "names", "solve"]

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from fh_agents import registry
 from fh_env import AgentError
+from fh_env.support.paths import tier_folder
 
 CATALOGUE = Path(__file__).with_name("catalogue.toml")
 
@@ -44,4 +45,4 @@ def agents() -> None:
             about, strength = _own_tier(own[name]) if name in own else ("From a plug-in", "")
         table.add_row(*map(Text, (name, about, strength)))
     Console().print(table)
-    print(f"\nYour own tiers are kept in {registry.tier_folder()}")
+    print(f"\nYour own tiers are kept in {tier_folder()}")

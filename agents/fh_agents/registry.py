@@ -11,9 +11,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import platformdirs
-
 from fh_env import Agent, AgentError
+from fh_env.support.paths import tier_folder
 
 if TYPE_CHECKING:
     from fh_agents.networks.tier_file import TierFile
@@ -37,11 +36,6 @@ STYLES = {"sociable": "fh_agents.sociable:Sociable", "steady": "fh_agents.sociab
 IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _STYLED = re.compile(rf"(?:({'|'.join(STYLES)})-)+(.+)", re.IGNORECASE | re.ASCII)
 _WITH_EFFORT = re.compile(r"(.+)@(\d{1,9})")
-
-
-def tier_folder() -> Path:
-    """Where `fh export` puts tiers so that they load by name."""
-    return Path(os.environ.get("FH_DATA_DIR") or platformdirs.user_data_dir("fh-env")) / "tiers"
 
 
 def own_tiers() -> dict[str, Path]:

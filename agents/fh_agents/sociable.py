@@ -8,11 +8,11 @@ from fh_agents.bots.club.weights import CLUB_V1
 from fh_agents.networks.tier import Tier, inputs_of
 from fh_agents.styles import unnatural_bids
 from fh_env.agent import Agent, name_of, notice_of
-from fh_env.arrays import take
+from fh_env.core.arrays import take
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT, BIDS, FIRST_BID
-from fh_env.core.many import Flags, Indices
 from fh_env.game import View
-from fh_env.notation import action_index
+from fh_env.notation.names import action_index
 from fh_env.rules import Rules
 from fh_env.views import Views
 

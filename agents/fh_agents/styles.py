@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env.agent import check_turn
-from fh_env.arrays import as_tables
+from fh_env.core.arrays import as_tables
 from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID
 from fh_env.core.bits import count, has
 from fh_env.core.cards import ACE, JOKER_BIT, KING, NO_TRUMPS, RANKS, STRAINS, SUIT_CARDS, SUITS
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import AUCTION, Tables
 from fh_env.game import View
-from fh_env.notation import action_index
+from fh_env.notation.names import action_index
 
 TRUMPS_TO_NAME, HIGH_CARDS_TO_NAME, TO_RAISE = 4, 3, 2
 

@@ -9,7 +9,7 @@ from typing import Any
 from fh_env import ACTIONS, MalformedMoveError, Phase, View, Views
 from fh_env.agent import check_turn
 from fh_env.core.bids import FIRST_BID, PASS
-from fh_env.refusals import why_illegal
+from fh_env.notation.refusals import why_illegal
 from fh_env.render import to_prompt
 
 MAX_REPLY = 4000  # Characters. Only the end of a longer reply is read.

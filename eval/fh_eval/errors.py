@@ -5,7 +5,7 @@ from typing import Any
 
 from fh_env import FhError
 from fh_env.agent import AgentFault
-from fh_env.notation import SEAT_NAMES
+from fh_env.notation.names import SEAT_NAMES
 from fh_env.records import Record, dumps
 
 

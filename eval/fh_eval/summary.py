@@ -7,7 +7,7 @@ from rich.text import Text
 
 from fh_env.core.bids import LOWEST_LEVEL
 from fh_env.core.cards import HAND_SIZE
-from fh_env.notation import STRAIN_NAMES, SUIT_SYMBOLS, pretty
+from fh_env.notation.names import STRAIN_NAMES, SUIT_SYMBOLS, pretty
 from fh_eval.arena.results import Contracts, Result, TeamResult
 from fh_eval.leagues.round_robin import League
 from fh_eval.wording import (

@@ -3,9 +3,9 @@
 import math
 
 from fh_env import Rules
+from fh_env.support.estimate import Estimate
 from fh_eval.arena.results import FEWEST_DECIDED, Result
 from fh_eval.leagues.round_robin import League, Standing
-from fh_eval.stats import Estimate
 
 NOT_SIGNIFICANT = "~"
 

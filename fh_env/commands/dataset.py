@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from fh_env.cli import HouseOptions, RulesOption, parse_rules
+from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.dataset import DatasetError, write
-from fh_env.signals import stops_as_ctrl_c
+from fh_env.rules import parse_rules
+from fh_env.support.signals import stops_as_ctrl_c
 
 
 def dataset(

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from fh_env import records
-from fh_env.notation import SEAT_NAMES, parse_seat, pretty
+from fh_env.notation.names import SEAT_NAMES, pretty
+from fh_env.notation.spelling import parse_seat
 from fh_env.position import Phase
 from fh_env.records import Record
 from fh_env.render import to_text

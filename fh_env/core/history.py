@@ -6,10 +6,10 @@ Only where three passes end an auction can a hand outgrow the rows. Its earliest
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.batched import Indices
 from fh_env.core.bids import ACTION_COUNT, PASS
 from fh_env.core.cards import HAND_SIZE
 from fh_env.core.knowledge import took_kitty
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel
 from fh_env.core.play import trick_size
 from fh_env.core.table import MAX_SEATS, Table, Tables

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from fh_env.core.batched import Indices
 from fh_env.core.bits import has
 from fh_env.core.cards import CARDS
 from fh_env.core.knowledge import unseen_cards
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import Tables
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.deal import next_hand, start_match
 from fh_env.core.episode import CONTINUES, TERMINATED, Episode, pay, pay_forfeit, status
-from fh_env.core.many import Flags, Indices
 from fh_env.core.native.jit import kernel
 from fh_env.core.observe import observe
 from fh_env.core.table import MAX_SEATS, OVER, Tables

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import Space
 from numpy.typing import NDArray
 
-from fh_env.arrays import as_tables, states_of
+from fh_env.core.arrays import as_tables, states_of
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.deal import start_match
 from fh_env.core.episode import CONTINUES, TERMINATED, TRUNCATED, Episode, pay, pay_forfeit, status
@@ -21,9 +21,9 @@ from fh_env.envs.camera import Camera, Frame
 from fh_env.envs.spaces import Observation, action_space, observation_space, state_space
 from fh_env.errors import IllegalMoveError
 from fh_env.game import Game
-from fh_env.notation import action_index
+from fh_env.notation.names import action_index
+from fh_env.notation.refusals import why_illegal
 from fh_env.position import copy_table
-from fh_env.refusals import why_illegal
 from fh_env.render import to_svg
 from fh_env.rules import Rules, RulesLike
 

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 
 from fh_env.game import Game, View
-from fh_env.notation import SUIT_LETTERS, SUIT_SYMBOLS
+from fh_env.notation.names import SUIT_LETTERS, SUIT_SYMBOLS
 from fh_env.render import to_array, to_text
 from fh_env.rules import Rules
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fh_env.agent import AgentFault, AgentLike, give_notice, maker_of, name_of, play_on
-from fh_env.core.many import Indices
+from fh_env.agent import AgentFault, AgentLike, give_notice, maker_of, name_of
+from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
+from fh_env.playout import play_on
 from fh_env.rules import Rules
 
 SELF = "self"

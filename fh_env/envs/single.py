@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from fh_env.agent import AgentLike
-from fh_env.arrays import as_tables
+from fh_env.core.arrays import as_tables
 from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
 from fh_env.core.table import NOBODY
 from fh_env.envs.base import NEEDS_RESET, BaseEnv

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from fh_env.arrays import STATE_SIZE
+from fh_env.core.arrays import STATE_SIZE
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.layout import OBSERVATION_SIZE
 

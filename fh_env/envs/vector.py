@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from fh_env.agent import AgentLike
 from fh_env.batch import Batch, as_actions
-from fh_env.core import many
+from fh_env.core import batched
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
 from fh_env.core.episode import DEFAULT_MAX_HANDS, TERMINATED, TRUNCATED
 from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.learner import are_illegal, observe_at, restart_at, settle
-from fh_env.core.many import Flags, Indices
 from fh_env.core.table import NOBODY
 from fh_env.deals import lay_deal, new_tables
 from fh_env.envs.base import NEEDS_RESET, ForfeitWarning, forfeits
@@ -180,7 +180,7 @@ class FiveHundredVectorEnv(VectorEnv[Observation, Any, NDArray[Any]], FollowsNpR
         if refused.any():
             raise self.batch.refusal(int(refused.argmax()), actions[refused.argmax()])
         moving = np.flatnonzero(~(illegal | self._over))
-        many.apply_at(self.batch.tables, moving, actions[moving])
+        batched.apply_at(self.batch.tables, moving, actions[moving])
         self._forfeited = illegal
         if illegal.any():
             self._forfeit_warning.give()

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from fh_env.errors import RecordWarning
-from fh_env.files import atomic_writer, open_text
 from fh_env.records import jsonl
 from fh_env.records.jsonl import MAX_DEPTH
 from fh_env.records.lines import MAX_LINE, lines_of
 from fh_env.records.ptn import reading, writing
 from fh_env.records.record import MAX_NAME, VERSION, Record, RecordError
+from fh_env.support.files import atomic_writer, open_text
 
 __all__ = [
     "FORMATS",

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fh_env.errors import FhError
-from fh_env.files import NOT_TEXT
 from fh_env.records.record import RecordError
+from fh_env.support.files import NOT_TEXT
 
 MAX_LINE = 65_536
 

@@ -7,7 +7,7 @@ from typing import Any
 from fh_env.deals import Deal
 from fh_env.errors import FhError, IllegalMoveError, MalformedMoveError
 from fh_env.game import Game
-from fh_env.notation import ACTIONS, SEAT_NAMES, action_index
+from fh_env.notation.names import ACTIONS, SEAT_NAMES, action_index
 from fh_env.rules import Rules
 
 VERSION = 1

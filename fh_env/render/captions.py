@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fh_env.notation import SEAT_NAMES
+from fh_env.notation.names import SEAT_NAMES
 from fh_env.position import Phase, Position, Trick
 from fh_env.rules import Rules
 

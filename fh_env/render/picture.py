@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fh_env.notation import SEAT_NAMES, SUIT_LETTERS, SUIT_WORDS, pretty
+from fh_env.notation.names import SEAT_NAMES, SUIT_LETTERS, SUIT_WORDS, pretty
 from fh_env.position import Phase, Position
 from fh_env.render import captions
 from fh_env.render.shapes import Box, Label, Pip, Point, Shape

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from fh_env.notation import SEAT_NAMES, SUIT_LETTERS, SUIT_WORDS
+from fh_env.notation.names import SEAT_NAMES, SUIT_LETTERS, SUIT_WORDS
 from fh_env.position import Move, Phase, Position
 from fh_env.render import captions
 from fh_env.rules import HAND_SIZE, Rules

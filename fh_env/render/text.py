@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fh_env.notation import SEAT_NAMES, pretty
+from fh_env.notation.names import SEAT_NAMES, pretty
 from fh_env.position import Move, Phase, Position
 from fh_env.render import captions
 

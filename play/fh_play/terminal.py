@@ -9,11 +9,12 @@ from rich.console import Console
 from rich.text import Text
 
 from fh_env import ACTIONS, Agent, Game, IllegalMoveError, MalformedMoveError, Phase, View
-from fh_env.notation import pretty
+from fh_env.notation.names import SOUTH, pretty
 from fh_env.position import Position
-from fh_play import commentary
-from fh_play.commentary import AS_SOUTH, SOUTH, listed
-from fh_play.roster import choose
+from fh_env.support.words import plural
+from fh_play.room.roster import choose
+from fh_play.wording import commentary
+from fh_play.wording.commentary import AS_SOUTH, listed
 
 HELP = "Type a call (7h, 7 no trumps, misere, p) or a card (10h, HT, ♥10, joker, joker hearts). 'quit' leaves."
 
@@ -97,7 +98,7 @@ class TerminalTable:
         except MalformedMoveError:
             cards = [self.game.parse(word) for word in text.split("," if "," in text else None)]
         if len(cards) > (left := self._discards_left()):
-            raise IllegalMoveError(f"you have only {commentary.plural(left, 'card')} to throw away")
+            raise IllegalMoveError(f"you have only {plural(left, 'card')} to throw away")
         for game in (self.game.copy(), self.game):
             for card in cards:
                 game.step(card)
@@ -109,7 +110,7 @@ class TerminalTable:
         if self.game.phase is Phase.AUCTION:
             return "You have won the auction. Raise, or pass: " if self.game.is_last_raise else "Your call: "
         if self.game.phase is Phase.DISCARD:
-            return f"Throw away {commentary.plural(self._discards_left(), 'card')}: "
+            return f"Throw away {plural(self._discards_left(), 'card')}: "
         return "Your card: " if self.game.trick else "Your lead: "
 
     def _ask(self, prompt: str) -> str:

@@ -6,7 +6,7 @@ import fh_agents
 from fh_agents.certain_tricks import certain_tricks
 from fh_env import ACTIONS, Rules
 from fh_env.deals import pile_of
-from fh_env.notation import STRAIN_NAMES
+from fh_env.notation.names import STRAIN_NAMES
 from helpers import auction, contract
 
 TOP_SPADES = ["JK", "SJ", "CJ", "SA", "SK", "SQ", "ST", "S9", "S8", "S7"]

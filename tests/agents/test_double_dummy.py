@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fh_agents
-from fh_agents.search.double_dummy import SAFE, SET, UNKNOWN, new_workspace, solve
+from fh_agents.solver.misere import SAFE, SET, UNKNOWN, new_workspace, solve
 from fh_env import Batch
 from helpers import TABLES, contract
 

@@ -6,8 +6,8 @@ import pytest
 from fh_agents.search.equity_table import STEPS, chance_of_winning, equity_table, fitted_equity
 from fh_agents.search.match_equity import hand_points, match_equity
 from fh_env import Batch, Rules
-from fh_eval.fit_equity import fit, standings
 from helpers import deal
+from tools.fit_equity import fit, standings
 
 
 def at(*scores, rules="australian"):

@@ -7,7 +7,7 @@ from fh_agents.bots.handicapped import CounterWithoutMisere, CounterWithoutNoTru
 from fh_env import ACTIONS, PRESETS, Batch, Rules
 from fh_eval import duplicate
 from fh_eval.puzzles.suite import attempt_puzzles
-from fh_eval.setting_line import count_set, settable_hands
+from tools.setting_line import count_set, settable_hands
 
 
 def is_stronger(a, b, deals, rules="australian"):

@@ -7,7 +7,7 @@ import fh_agents
 from fh_agents.bots.club import club_action
 from fh_agents.registry import BUILT_IN
 from fh_env import AgentError, Batch, Game, Rules, Views
-from fh_env.agent import take_turns
+from fh_env.playout import take_turns
 from helpers import TABLES, positions
 
 HOUSES = {**TABLES, "tiny_target": Rules(target=10), "huge_target": Rules(target=100_000)}

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import fh_agents
-from fh_agents.search.solver import SolverError
+from fh_agents.solver import SolverError
 from fh_env import Game, Phase
 from fh_eval.speed.dds import BridgeEnding
 from fh_eval.speed.solving import opening_leads

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from fh_env.cli import main
+from fh_env.commands.main import main
 
 USERS_AGENTS = """
 import os, random, subprocess, sys, time

@@ -8,8 +8,9 @@ import time
 import pytest
 
 from fh_env import records
-from fh_env.cli import main, quoted
-from fh_env.signals import CtrlC
+from fh_env.commands.main import main
+from fh_env.support.signals import CtrlC
+from fh_env.support.words import quoted
 from fh_eval import duplicate
 
 

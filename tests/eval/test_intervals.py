@@ -9,9 +9,10 @@ import itertools
 import numpy as np
 import pytest
 
+from fh_env.support.estimate import UNKNOWN
 from fh_eval import duplicate, duplicate_matches
 from fh_eval.leagues.ratings import ELO_PER_LOG_ODDS, fit_margins, fit_wins
-from fh_eval.stats import UNKNOWN, mean_of, ratio_of, share_of, student_t
+from fh_eval.stats import mean_of, ratio_of, share_of, student_t
 
 EXPERIMENTS = 1000
 PAIRINGS = list(itertools.combinations(range(3), 2))

@@ -6,11 +6,11 @@ import pytest
 import fh_agents
 from fh_agents.search.determinization.plausible import plausible_deals
 from fh_env import ACTIONS, Game, Phase
-from fh_env.agent import choice_of
+from fh_env.playout import choice_of
 from fh_eval import Fault
-from fh_eval.puzzles.blunders import blunder_in, decisions
 from fh_eval.puzzles.suite import SUITES, attempt_puzzles, puzzles
 from fh_eval.puzzles.verify import verify
+from tools.find_blunders import blunder_in, decisions
 
 BY_NAME = {puzzle.name: puzzle for suite in SUITES for puzzle in puzzles(suite)}
 

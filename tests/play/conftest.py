@@ -4,10 +4,10 @@ import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fh_play.coach import Coach
-from fh_play.room import CardRoom
-from fh_play.roster import Roster
-from fh_play.saves import Saves
+from fh_play.coach.hints import Coach
+from fh_play.room.card_room import CardRoom
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
 from fh_play.web.app import create_app
 from fh_play.web.server import in_background
 from fh_play.web.warm_up import warm_up

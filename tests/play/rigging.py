@@ -6,9 +6,9 @@ import shutil
 import fh_agents
 from fh_env import Rules
 from fh_env.records import Record
-from fh_play import ladder
-from fh_play.match import Hand, Match, Setup
-from fh_play.saves import Saves
+from fh_play.room import ladder
+from fh_play.room.match import Hand, Match, Setup
+from fh_play.room.saves import Saves
 
 # South takes every trick in hearts or no-trumps, and East none in misère.
 STRONG = ["JK", "HJ", "DJ", "HA", "HK", "HQ", "SA", "SK", "DA", "CA"]

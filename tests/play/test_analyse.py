@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fh_env import records
-from fh_play.coach import Coach
+from fh_play.coach.hints import Coach
 from fh_play.web.bodies import MAX_UPLOAD
 from play.gestures import button, cards, layout_faults
 from play.rigging import KITTY, LOW, PASSES, STRONG

@@ -7,8 +7,8 @@ import pytest
 
 import fh_agents
 from fh_env import PRESETS, Game, Rules, records
-from fh_play import room as room_module
-from fh_play.match import Hand, Match, Setup
+from fh_play.room import card_room as room_module
+from fh_play.room.match import Hand, Match, Setup
 from fh_play.web import replies
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
 

@@ -7,11 +7,11 @@ from playwright.sync_api import expect
 
 import fh_agents
 from fh_env import Rules, records
-from fh_play import ladder
-from fh_play.coach import Coach
-from fh_play.match import Setup
-from fh_play.roster import Roster
-from fh_play.saves import Saves
+from fh_play.coach.hints import Coach
+from fh_play.room import ladder
+from fh_play.room.match import Setup
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
 from play.gestures import PLAYABLE, button, cards, layout_faults, play_hand, press_move, settled, show
 from play.rigging import KITTY, LOW, PASSES, american, played_out, rigged, saved
 

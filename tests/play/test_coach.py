@@ -9,8 +9,8 @@ from fh_agents.networks.tier import Tier
 from fh_agents.styles import is_natural
 from fh_env import Rules
 from fh_env.records import Record
-from fh_play import coach
-from fh_play.match import Hand, Match, Setup
+from fh_play.coach import hints as coach
+from fh_play.room.match import Hand, Match, Setup
 from play.gestures import button, cards, settled
 from play.rigging import KITTY, PASSES, deal, played_out, rigged, saved
 

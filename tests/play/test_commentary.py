@@ -1,6 +1,6 @@
 import pytest
 
-from fh_play import commentary
+from fh_play.wording import commentary
 from play.rigging import KITTY, PASSES, played_out, rigged
 
 

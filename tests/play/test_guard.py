@@ -1,6 +1,6 @@
 import pytest
 
-from fh_play.coach import Coach
+from fh_play.coach.hints import Coach
 from fh_play.web import network
 from fh_play.web.app import create_app
 

@@ -1,8 +1,8 @@
 import pytest
 
 import fh_agents
-from fh_play.commentary import AS_SOUTH
-from fh_play.hindsight import hindsight
+from fh_play.coach.hindsight import hindsight
+from fh_play.wording.commentary import AS_SOUTH
 from play.rigging import KITTY, PASSES, played_out, rigged
 
 

@@ -6,9 +6,9 @@ from fh_env import Game
 from fh_env.core.chance import streams
 from fh_env.deals import new_tables
 from fh_env.matches import play_matches_by_hand
-from fh_play.calibration import calibrate, play_matches
-from fh_play.ladder import LADDER
-from fh_play.roster import Roster
+from fh_play.room.ladder import LADDER
+from fh_play.room.roster import Roster
+from tools.calibrate_tables import calibrate, play_matches
 
 
 def test_every_table_can_be_seated():

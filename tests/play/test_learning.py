@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from fh_env import records
-from fh_play.coach import Coach, Remark
+from fh_play.coach.hints import Coach, Remark
 from play.gestures import button, cards, layout_faults, press_move, settled
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 import fh_agents
 from fh_env import Rules
-from fh_play.coach import Coach, Remark
-from fh_play.match import Match, Setup
+from fh_play.coach.hints import Coach, Remark
+from fh_play.room.match import Match, Setup
 from play.gestures import button, layout_faults, play_hand, press_move, settled, show
 from play.rigging import KITTY, PASSES, american, played_out, rigged, saved
 

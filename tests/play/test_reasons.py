@@ -3,8 +3,8 @@
 import pytest
 
 import fh_agents
-from fh_play import reasons
-from fh_play.forecasts import Forecast
+from fh_play.coach import reasons
+from fh_play.coach.forecasts import Forecast
 from play.rigging import KITTY, PASSES, rigged
 
 WEST_LEADS = ["PASS", "7S", "PASS", "PASS", *KITTY]

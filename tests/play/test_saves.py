@@ -5,10 +5,10 @@ import pytest
 
 from fh_env import Rules
 from fh_play.errors import Conflict
-from fh_play.match import Setup
-from fh_play.room import FINISHED_MATCHES_KEPT, CardRoom
-from fh_play.roster import Roster
-from fh_play.saves import Saves
+from fh_play.room.card_room import FINISHED_MATCHES_KEPT, CardRoom
+from fh_play.room.match import Setup
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
 from play.rigging import PASSES, played_out, rigged, saved
 
 

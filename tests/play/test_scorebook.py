@@ -9,7 +9,7 @@ import pytest
 import fh_agents
 from fh_env import records
 from fh_eval.stats import mean_of
-from fh_play.saves import Saves
+from fh_play.room.saves import Saves
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
 
 

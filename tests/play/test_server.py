@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from fh_env.cli import main
-from fh_play.cli import play
+from fh_env.commands.main import main
+from fh_play.commands.play import play
 from play.rigging import rigged, saved
 
 

@@ -11,12 +11,12 @@ import pytest
 
 from fh_agents.networks.shipped import WEIGHTS
 from fh_env import AgentError, Rules
-from fh_play import coach
+from fh_play.coach import hints
 from fh_play.errors import Busy, Conflict
-from fh_play.match import Setup
-from fh_play.room import CardRoom
-from fh_play.roster import Roster
-from fh_play.saves import Saves
+from fh_play.room.card_room import CardRoom
+from fh_play.room.match import Setup
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
 from play.rigging import rigged, saved
 
 
@@ -62,7 +62,7 @@ def thinking(monkeypatch):
         assert state.go.wait(60)
         return []
 
-    monkeypatch.setattr(coach.Coach, "_remark", remark)
+    monkeypatch.setattr(hints.Coach, "_remark", remark)
     yield state
     state.go.set()
 
@@ -82,16 +82,16 @@ def test_abandoned_reviews_hold_up_nothing_and_a_finished_one_is_kept(client, th
 
 def test_the_queue_for_reviews_is_bounded(client, thinking):
     path = f"matches/{saved(rigged(['PASS'] * 4)).id}/hands/1/remarks"
-    with ThreadPoolExecutor(coach.MAX_REVIEWS + 1) as pool:
-        asks = [pool.submit(client.get, path) for _ in range(coach.MAX_REVIEWS + 1)]
+    with ThreadPoolExecutor(hints.MAX_REVIEWS + 1) as pool:
+        asks = [pool.submit(client.get, path) for _ in range(hints.MAX_REVIEWS + 1)]
         for ask in asks:
             ask.add_done_callback(lambda _: thinking.go.set())
-    assert sorted(ask.result().status_code for ask in asks) == [200] * coach.MAX_REVIEWS + [503]
+    assert sorted(ask.result().status_code for ask in asks) == [200] * hints.MAX_REVIEWS + [503]
 
 
 def test_an_abandoned_review_stops_at_the_next_decision(thinking):
     abandoned, record = threading.Event(), rigged(["PASS"] * 4).hands[0].record
     abandoned.set()
     with pytest.raises(Busy):
-        coach.Coach().remarks(record, abandoned)
+        hints.Coach().remarks(record, abandoned)
     assert thinking.asked == 0

@@ -4,9 +4,9 @@ import pytest
 
 import fh_agents
 from fh_env import Game, Rules
-from fh_play import claims
-from fh_play.room import PRACTICES_KEPT
-from fh_play.saves import Saves
+from fh_play.room import claims
+from fh_play.room.card_room import PRACTICES_KEPT
+from fh_play.room.saves import Saves
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
 
 SITTING_OUT = ["PASS", "7S", "MIS", "PASS", "PASS"]

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from fh_env import Rules
-from fh_play.coach import Coach
+from fh_play.coach.hints import Coach
 from fh_play.errors import Busy
-from fh_play.match import Setup
-from fh_play.saves import Saves
+from fh_play.room.match import Setup
+from fh_play.room.saves import Saves
 from play.gestures import button, cards, layout_faults, press_move, settled, show, to_lobby
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
 

@@ -2,8 +2,8 @@ import pytest
 
 import fh_agents
 from fh_env import PRESETS, Game
-from fh_env.cli import main
-from fh_env.notation import pretty
+from fh_env.commands.main import main
+from fh_env.notation.names import pretty
 from fh_play.terminal import TerminalTable
 
 DEAL = {

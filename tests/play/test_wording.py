@@ -3,8 +3,8 @@
 import pytest
 
 from fh_env import Rules
-from fh_play import rulebook
-from fh_play.wording import HOUSE_OPTIONS
+from fh_play.wording import rulebook
+from fh_play.wording.options import HOUSE_OPTIONS
 from helpers import with_and_without
 
 

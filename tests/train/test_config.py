@@ -1,6 +1,6 @@
 import pytest
 
-from fh_env.cli import main
+from fh_env.commands.main import main
 from fh_train.config import MAX_RECIPE_BYTES, RECIPES, Config, read_recipe
 from fh_train.errors import ConfigError
 

@@ -4,7 +4,7 @@ import torch
 
 from fh_agents.networks.features import SUITLESS_ACTIONS
 from fh_agents.networks.router import BIDDING, MISERES, Shape
-from fh_agents.search.double_dummy import SET, new_workspace, solve
+from fh_agents.solver.misere import SET, new_workspace, solve
 from fh_env.core.bids import OPEN_MISERE
 from fh_env.core.bits import count
 from fh_env.core.table import AUCTION

@@ -8,7 +8,7 @@ import torch
 import fh_agents
 from fh_agents.networks.router import Shape, routes
 from fh_env import PRESETS, Batch
-from fh_env.cli import main
+from fh_env.commands.main import main
 from fh_train.errors import RunError
 from fh_train.export.graph import TierGraph
 from fh_train.export.tiers import network_in_tier, write_tier

@@ -14,11 +14,11 @@ import fh_agents
 import fh_train
 from fh_agents.search.equals import distinct_masks
 from fh_env import OBSERVATION_SIZE, PRESETS, AgentWarning, Batch, Game, Rules
-from fh_env.cli import main
-from fh_play.match import Setup
-from fh_play.room import CardRoom
-from fh_play.roster import Roster
-from fh_play.saves import Saves
+from fh_env.commands.main import main
+from fh_play.room.card_room import CardRoom
+from fh_play.room.match import Setup
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
 from fh_train import checkpoint
 from fh_train import run as runs
 from fh_train.errors import ConfigError, ModelError, RunError

@@ -3,11 +3,11 @@ import pytest
 
 import fh_agents
 from fh_env import Rules
-from fh_env.agent import play_on
-from fh_env.arrays import observations_of, take
+from fh_env.core.arrays import observations_of, take
+from fh_env.core.batched import apply_at
 from fh_env.core.cards import JOKER, SUIT_OF, suit_order
-from fh_env.core.many import apply_at
 from fh_env.core.table import DISCARD, OVER
+from fh_env.playout import play_on
 from fh_env.rules import PRESETS
 from fh_train.collectors.openings import openings
 from fh_train.collectors.transpositions import Transpositions

@@ -3,8 +3,6 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-import fh_env  # noqa: F401 - It keeps earlier import paths working.
-
 if TYPE_CHECKING:
     from fh_train.export import export_policy
     from fh_train.models.features import SuitFeatures, unpack

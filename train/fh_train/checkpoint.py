@@ -14,7 +14,7 @@ from fh_agents.networks.compiled import probes
 from fh_agents.networks.router import Shape
 from fh_agents.networks.tier_file import INPUTS
 from fh_env import OBSERVATION_VERSION, AgentWarning, Rules
-from fh_env.files import replace, write_atomically
+from fh_env.support.files import replace, write_atomically
 from fh_train.config import Config
 from fh_train.errors import RunError
 from fh_train.models.contract import call, device_of, inputs_at, make_model

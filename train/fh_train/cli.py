@@ -12,8 +12,9 @@ import typer
 from fh_agents import registry
 from fh_agents.cli import describe_strength
 from fh_env import FhError, Rules
-from fh_env.cli import quoted
-from fh_env.signals import INTERRUPTED
+from fh_env.support.paths import tier_folder
+from fh_env.support.signals import INTERRUPTED
+from fh_env.support.words import quoted
 from fh_train.config import Config, read_recipe
 from fh_train.errors import ConfigError, RunError
 
@@ -109,4 +110,4 @@ def _named_path(name: str) -> Path:
         raise ConfigError(f"a tier's name is up to 64 letters, digits, - and _, which {name!r} is not: give --name")
     if name in {*registry.BUILT_IN, *registry.NEWEST, "self", "pool"}:
         raise ConfigError(f"{name} is a built-in name: give another with --name")
-    return registry.tier_folder() / f"{name}.onnx"
+    return tier_folder() / f"{name}.onnx"

@@ -11,7 +11,7 @@ from typing import Any
 
 from fh_agents.registry import IMPORT_PATH
 from fh_env import Rules
-from fh_env.files import NOT_TEXT, open_text
+from fh_env.support.files import NOT_TEXT, open_text
 from fh_train.errors import ConfigError
 
 RECIPES = Path(__file__).with_name("recipes")

@@ -12,8 +12,8 @@ from rich.console import Console
 import fh_agents
 from fh_env import Rules
 from fh_env.agent import give_notice
-from fh_env.locks import locked
-from fh_env.signals import polite_stop
+from fh_env.support.locks import locked
+from fh_env.support.signals import polite_stop
 from fh_train import checkpoint
 from fh_train.cluster import Cluster
 from fh_train.config import INITS, Config

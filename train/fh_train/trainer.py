@@ -18,7 +18,7 @@ from torch import nn
 
 from fh_agents.registry import import_users, pin
 from fh_env import Rules
-from fh_env.core.many import Indices
+from fh_env.core.batched import Indices
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import Tables
 from fh_train.algorithms.base import Algorithm

@@ -5,6 +5,7 @@ import numpy as np
 from fh_agents.bots.reading import are_allies
 from fh_agents.bots.scripted import ScriptedBot, choose_by, take_turns_by
 from fh_env.core.auction import legal_calls
+from fh_env.core.batched import Indices
 from fh_env.core.bids import BID_OF, FIRST_BID, LOWEST_LEVEL, MISERE, PASS
 from fh_env.core.bits import count, has, highest, lowest
 from fh_env.core.cards import (
@@ -23,7 +24,6 @@ from fh_env.core.cards import (
     SUITS,
     bowers,
 )
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.play import legal_plays
 from fh_env.core.table import AUCTION, DISCARD, Table, Tables, is_misere

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from fh_env import View, Views
 from fh_env.agent import check_turn
-from fh_env.core import many
+from fh_env.core import batched
 from fh_env.core.chance import streams
 from fh_env.core.turn import random_action
 
@@ -24,5 +24,5 @@ class Random:
     def act_batch(self, views: Views) -> NDArray[np.int64]:
         check_turn("random", views.tables)
         actions = np.empty(len(views), np.int64)
-        many.random_actions(views.tables, self._seeds.integers(2**64, size=len(views), dtype=np.uint64), actions)
+        batched.random_actions(views.tables, self._seeds.integers(2**64, size=len(views), dtype=np.uint64), actions)
         return actions

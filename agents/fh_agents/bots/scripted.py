@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from fh_env.agent import CompiledAgent, check_turn
+from fh_env.core.batched import Indices
 from fh_env.core.bits import has
 from fh_env.core.knowledge import conceal
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import generic_kernel
 from fh_env.core.table import OVER, TABLE, Table, Tables
 from fh_env.core.turn import apply

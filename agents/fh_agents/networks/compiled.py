@@ -11,11 +11,11 @@ from fh_agents.networks.layers import Matrix
 from fh_agents.networks.router import routes
 from fh_agents.search.equals import distinct_masks
 from fh_env import ACTIONS, Batch, Phase, Rules
-from fh_env.arrays import join, take
+from fh_env.core.arrays import join, take
+from fh_env.core.batched import Indices
 from fh_env.core.bids import FIRST_BID, MISERE, OPEN_MISERE, PASS
-from fh_env.core.many import Indices
 from fh_env.core.table import Tables
-from fh_env.threads import even_shares, share_out
+from fh_env.support.threads import even_shares, share_out
 
 _WORTH_A_THREAD = 128  # tables
 _ROUNDING = 0.01  # The kernels' error stays within this share of the largest logit.

@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env.core import layout
+from fh_env.core.batched import Indices
 from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID, MISERE, OPEN_MISERE, PASS
 from fh_env.core.cards import JACK, JOKER, JOKER_LEAD, NO_TRUMPS, RANKS, STRAINS, SUITS, suit_order
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.observe import observe, write_observation
 from fh_env.core.table import Tables

@@ -12,9 +12,9 @@ import numpy as np
 
 from fh_agents.networks.features import SUIT_ACTIONS, SUITLESS_ACTIONS, Features, Wiring, encode_tables
 from fh_agents.networks.layers import Linear, Matrix, Norm, Rounded, aligned, linear, normalise, relu
+from fh_env.core.batched import Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import SUITS
-from fh_env.core.many import Indices
 from fh_env.core.native import amx, simd
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import Tables

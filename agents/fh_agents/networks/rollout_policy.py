@@ -13,8 +13,8 @@ from fh_agents.networks.router import weights_of
 from fh_agents.networks.tier_file import TierFile
 from fh_agents.search.equals import distinct_masks, next_choices
 from fh_env.agent import TurnTaker
-from fh_env.arrays import histories_of, observations_of, take
-from fh_env.core.many import Indices, apply_at
+from fh_env.core.arrays import histories_of, observations_of, take
+from fh_env.core.batched import Indices, apply_at
 from fh_env.core.table import Tables
 from fh_env.errors import AgentWarning
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fh_agents.networks.layers import Matrix
-from fh_env.core.many import Indices
+from fh_env.core.batched import Indices
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import AUCTION, Tables, is_misere
 

@@ -26,8 +26,8 @@ from fh_agents.search.sampled import (
 from fh_env import ACTIONS, AgentError, IllegalMoveError, Phase, View, Views
 from fh_env.core.chance import streams
 from fh_env.core.table import TABLE
-from fh_env.notation import action_index
-from fh_env.refusals import why_illegal
+from fh_env.notation.names import action_index
+from fh_env.notation.refusals import why_illegal
 
 DEFAULT_SAMPLES = 400
 MAX_SAMPLES = 100_000

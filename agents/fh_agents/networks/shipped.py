@@ -11,7 +11,7 @@ from fh_agents.networks.tier import Tier
 from fh_agents.networks.tier_file import TierFile, open_tier
 from fh_agents.search.equity_table import fitted_equity
 from fh_agents.styles import unnatural_bids
-from fh_env.core.many import Flags
+from fh_env.core.batched import Flags
 from fh_env.core.table import Tables
 from fh_env.rules import PRESETS
 

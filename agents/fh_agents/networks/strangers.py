@@ -13,9 +13,10 @@ from fh_agents.search.determinization.resampling import resample_among
 from fh_agents.search.match_equity import Equity
 from fh_agents.search.sampled import Results, branches
 from fh_env import ACTIONS, Rules, View, Views
-from fh_env.agent import CompiledAgent, TurnTaker, play_on
-from fh_env.core.many import Indices, conceal_at
+from fh_env.agent import CompiledAgent, TurnTaker
+from fh_env.core.batched import Indices, conceal_at
 from fh_env.core.table import AUCTION, DISCARD, OVER, TABLE, Tables
+from fh_env.playout import play_on
 
 
 class Stranger(NamedTuple):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fh_agents.networks.tier_file import TierFile, open_tier
 from fh_env import ACTIONS, AgentError, Rules, View, Views
 from fh_env.agent import check_turn
-from fh_env.core.many import Flags
+from fh_env.core.batched import Flags
 from fh_env.core.table import Tables
 
 Bar = Callable[[Tables], Flags]

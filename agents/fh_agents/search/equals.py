@@ -6,11 +6,11 @@ It cannot matter to the tricks which of them is played, so the networks always p
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.batched import Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.bits import count, has, lowest
 from fh_env.core.cards import ABOVE, ALL_CARDS, CARDS, SUIT_CARDS, SUIT_OF, top_card
 from fh_env.core.knowledge import exposed_cards, unseen_cards
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import AUCTION, OVER, Table, Tables
 from fh_env.core.turn import apply, choices, first_choice

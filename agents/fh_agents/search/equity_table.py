@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_agents.search.match_equity import hand_points, match_equity
-from fh_env.core.many import Indices
+from fh_env.core.batched import Indices
 from fh_env.core.table import NOBODY, Tables
 
 PATH = Path(__file__).with_name("equity-v1.csv")

@@ -9,9 +9,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.batched import Indices
 from fh_env.core.bids import TRICK_POINTS
 from fh_env.core.episode import net_points
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import NOBODY, Table, Tables, side_of
 

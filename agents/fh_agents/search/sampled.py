@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from fh_agents.search.determinization.uniform import uniform_deals
 from fh_agents.search.equals import distinct_masks
 from fh_agents.search.match_equity import Equity, hand_points
-from fh_env.agent import Player, check_turn, play_out
-from fh_env.arrays import as_tables, take
-from fh_env.core.many import Flags, Indices, apply_at
+from fh_env.agent import Player, check_turn
+from fh_env.core.arrays import as_tables, take
+from fh_env.core.batched import Flags, Indices, apply_at
 from fh_env.core.table import Tables
 from fh_env.game import View
+from fh_env.playout import play_out
 
 Z_95 = 1.96
 ROUND = 80  # deals, after which the moves that are clearly behind drop out

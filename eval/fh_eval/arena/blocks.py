@@ -12,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env import Agent, AgentError, Game, Rules
-from fh_env.agent import AgentFault, CompiledAgent, TurnTaker, take_turns
+from fh_env.agent import AgentFault, CompiledAgent, TurnTaker
+from fh_env.core.batched import Indices
 from fh_env.core.cards import HAND_SIZE
 from fh_env.core.episode import Episode
-from fh_env.core.many import Indices
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import MAX_SIDES, OVER, Rng, Tables
 from fh_env.deals import new_tables
 from fh_env.matches import play_hands
+from fh_env.playout import take_turns
 from fh_env.records import dumps
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.schedule import Part

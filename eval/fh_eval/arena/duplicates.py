@@ -9,7 +9,7 @@ from pathlib import Path
 from fh_env import FhError, Rules
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import RulesLike
-from fh_env.signals import CtrlC
+from fh_env.support.signals import CtrlC
 from fh_eval.arena.blocks import Played
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.deal_sets import Deals, whole_number

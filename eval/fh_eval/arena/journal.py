@@ -16,8 +16,8 @@ from pathlib import Path
 
 import numpy as np
 
-from fh_agents.registry import tier_folder
 from fh_env import AgentWarning, __version__
+from fh_env.support.paths import data_folder
 from fh_eval.arena.blocks import HAND, Played
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.teams import Member
@@ -38,7 +38,7 @@ class Journal:
     """
 
     def __init__(self, folder: str | os.PathLike[str] | None = None, resume: bool = True) -> None:
-        self.folder = tier_folder().with_name("contests") if folder is None else Path(folder)
+        self.folder = data_folder() / "contests" if folder is None else Path(folder)
         self.resume = resume
         self.resumed = 0
         """How many deals have been read back."""

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fh_env import __version__
+from fh_env.core.batched import net_points_of
 from fh_env.core.bids import BIDS, NO_BID
-from fh_env.core.many import net_points_of
 from fh_env.core.table import NOBODY
-from fh_env.notation import BID_NAMES
+from fh_env.notation.names import BID_NAMES
+from fh_env.support.estimate import Estimate
 from fh_eval.arena.blocks import Hands, Played
 from fh_eval.arena.contest import Contest
-from fh_eval.stats import Estimate, ratio_of, share_of
+from fh_eval.stats import ratio_of, share_of
 
 FORMAT_VERSION = 1
 FEWEST_DECIDED = 30

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from multiprocessing import connection, resource_tracker
 from typing import Any
 
-from fh_env.signals import deaf_children, ignore_ctrl_c
+from fh_env.support.signals import deaf_children, ignore_ctrl_c
 from fh_eval.arena.blocks import Played, play_part
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.schedule import Part, Schedule

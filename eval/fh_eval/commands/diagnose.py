@@ -8,9 +8,10 @@ from rich.text import Text
 
 import fh_eval
 from fh_env import records
-from fh_env.cli import HouseOptions, RulesOption, parse_rules
-from fh_env.notation import SEAT_NAMES, pretty
-from fh_env.signals import INTERRUPTED
+from fh_env.commands.options import HouseOptions, RulesOption
+from fh_env.notation.names import SEAT_NAMES, pretty
+from fh_env.rules import parse_rules
+from fh_env.support.signals import INTERRUPTED
 from fh_eval.arena.duplicates import DEFAULT_DEALS, streaming
 from fh_eval.commands import shared
 from fh_eval.summary import grid

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from fh_env.cli import HouseOptions, RulesOption, parse_rules
+from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.core.episode import DEFAULT_MAX_HANDS
+from fh_env.rules import parse_rules
 from fh_eval import ArenaError, Result, duplicate, duplicate_matches
 from fh_eval.arena.duplicates import DEFAULT_DEALS
 from fh_eval.commands import shared

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 import fh_eval
-from fh_env.cli import HouseOptions, RulesOption, parse_rules
+from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.files import write_atomically
+from fh_env.rules import parse_rules
+from fh_env.support.files import write_atomically
 from fh_eval.commands import shared
 from fh_eval.leagues.report import report
 from fh_eval.leagues.round_robin import schedule

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from fh_agents.registry import full_name
 from fh_env import View
-from fh_env.notation import SEAT_NAMES, pretty
+from fh_env.notation.names import SEAT_NAMES, pretty
 from fh_eval.commands import shared
 from fh_eval.errors import ArenaError
 from fh_eval.puzzles import suite as suites

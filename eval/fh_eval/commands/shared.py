@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from fh_env import FhError
-from fh_env.signals import INTERRUPTED, stops_as_ctrl_c
+from fh_env.support.signals import INTERRUPTED, stops_as_ctrl_c
 from fh_eval.arena.deal_sets import DEFAULT_DEAL_SET
 from fh_eval.arena.duplicates import DEFAULT_DEALS
 from fh_eval.arena.journal import Journal

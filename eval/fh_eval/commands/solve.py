@@ -7,7 +7,7 @@ import typer
 
 import fh_agents
 from fh_env import Game, Phase, records
-from fh_env.notation import SEAT_NAMES, pretty
+from fh_env.notation.names import SEAT_NAMES, pretty
 from fh_eval.commands import shared
 from fh_eval.diagnosis.hindsight import solved_plays
 from fh_eval.errors import ArenaError

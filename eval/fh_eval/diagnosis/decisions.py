@@ -8,13 +8,14 @@ from fh_agents.search.determinization.uniform import uniform_deals
 from fh_agents.search.match_equity import hand_points
 from fh_agents.search.sampled import playouts
 from fh_env import ACTIONS, Agent, Game, Rules
-from fh_env.agent import move_at, play_out
-from fh_env.arrays import join, take
-from fh_env.core.many import Indices, apply_at
+from fh_env.core.arrays import join, take
+from fh_env.core.batched import Indices, apply_at
 from fh_env.core.table import Tables
+from fh_env.playout import move_at, play_out
 from fh_env.records import Record
+from fh_env.support.estimate import Estimate
 from fh_eval.diagnosis.phases import phases_of
-from fh_eval.stats import Estimate, mean_of
+from fh_eval.stats import mean_of
 
 MOST_LOOKED_AT = 2000
 SHORTLIST = 4  # for each that is listed

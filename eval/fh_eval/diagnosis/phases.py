@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_env import Agent, Phase, Rules
-from fh_env.agent import AgentFault, TurnTaker, move_at
+from fh_env.agent import AgentFault, TurnTaker
+from fh_env.core.batched import Indices, waiting_on
 from fh_env.core.bids import LEVEL
-from fh_env.core.many import Indices, waiting_on
 from fh_env.core.table import Tables
+from fh_env.playout import move_at
 from fh_env.records import Record
 from fh_eval.errors import Fault
 

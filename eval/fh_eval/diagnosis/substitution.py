@@ -8,13 +8,15 @@ import numpy as np
 
 from fh_agents.search.match_equity import hand_points
 from fh_env import Game, Rules
-from fh_env.agent import AgentFault, play_on
-from fh_env.arrays import as_tables, take
+from fh_env.agent import AgentFault
+from fh_env.core.arrays import as_tables, take
 from fh_env.core.table import Tables
 from fh_env.deals import new_tables
 from fh_env.matches import positions_in
+from fh_env.playout import play_on
 from fh_env.records import Record
 from fh_env.rules import RulesLike
+from fh_env.support.estimate import Estimate
 from fh_eval.arena.blocks import counts_of, seeded_globals
 from fh_eval.arena.deal_sets import Deals, whole_number
 from fh_eval.arena.teams import Member, MemberLike
@@ -22,7 +24,7 @@ from fh_eval.diagnosis.decisions import Mistake, costliest
 from fh_eval.diagnosis.hindsight import solved_plays
 from fh_eval.diagnosis.phases import DECLARING, DEFENCE, MISERE, PHASES, Substitute, phases_of
 from fh_eval.errors import Fault, Interrupted
-from fh_eval.stats import Estimate, mean_of, ratio_of
+from fh_eval.stats import mean_of, ratio_of
 
 WHOLE_GAME = "all of them"
 MAX_DEALS = 100_000

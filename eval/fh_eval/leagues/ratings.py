@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fh_env.support.estimate import Estimate
 from fh_eval.arena.results import Floats
-from fh_eval.stats import Estimate, student_t
+from fh_eval.stats import student_t
 
 ELO_PER_LOG_ODDS = 400 / math.log(10)
 

@@ -12,6 +12,7 @@ import numpy as np
 from fh_env import FhError, Rules
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import RulesLike
+from fh_env.support.estimate import Estimate
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.deal_sets import Deals
 from fh_eval.arena.duplicates import DEFAULT_DEALS, hire, hold, match_length
@@ -21,7 +22,6 @@ from fh_eval.arena.teams import Team, TeamLike
 from fh_eval.arena.workers import Progress
 from fh_eval.errors import ArenaError, Fault, Interrupted
 from fh_eval.leagues.ratings import Pairing, Ratings, fit_margins, fit_wins
-from fh_eval.stats import Estimate
 
 MAX_TEAMS = 32
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.batched import Indices
 from fh_env.core.cards import HAND_SIZE
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel
 from fh_env.core.scoring import score_hand
 from fh_env.core.table import TABLE, Table, copy_into, side_of

@@ -7,7 +7,8 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from fh_env import ACTIONS, Rules, View
-from fh_env.agent import AgentFault, choice_of
+from fh_env.agent import AgentFault
+from fh_env.playout import choice_of
 from fh_env.records import Record
 from fh_eval.arena.blocks import seeded_globals
 from fh_eval.arena.deal_sets import MAX_SEED, whole_number

@@ -13,16 +13,17 @@ from numpy.typing import NDArray
 
 import fh_agents
 from fh_agents.search.determinization.plausible import plausible_deals
-from fh_agents.search.solver import tricks_after
+from fh_agents.solver import tricks_after
 from fh_env import ACTIONS, Phase, View
+from fh_env.core.batched import apply_at, net_points_of
 from fh_env.core.bids import PASS
 from fh_env.core.episode import Episode
-from fh_env.core.many import apply_at, net_points_of
 from fh_env.matches import play_hands, seats_in_turn
+from fh_env.support.estimate import Estimate
 from fh_eval.arena.deal_sets import MAX_SEED, whole_number
 from fh_eval.puzzles.scoring import points_for
 from fh_eval.puzzles.suite import Puzzle
-from fh_eval.stats import Estimate, mean_of
+from fh_eval.stats import mean_of
 
 SOLVED_DEALS = 500
 PLAYOUTS_TO_A_SOLVED_DEAL = 8

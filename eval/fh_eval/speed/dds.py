@@ -4,7 +4,7 @@ from typing import Any
 
 from fh_env import Game
 from fh_env.core.cards import suit_order
-from fh_env.notation import CARD_NAMES, RANK_LETTERS, SUIT_LETTERS
+from fh_env.notation.names import CARD_NAMES, RANK_LETTERS, SUIT_LETTERS
 
 _BRIDGE_SUITS = "SHDC"
 

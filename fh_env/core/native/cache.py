@@ -26,7 +26,7 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 from numba.core.registry import cpu_target
 
-from fh_env.files import write_atomically
+from fh_env.support.files import write_atomically
 
 UNUSED_DAYS = 30  # Entries are then cleared out.
 

@@ -4,7 +4,7 @@ import re
 
 from fh_env.errors import IllegalMoveError
 from fh_env.game import Game
-from fh_env.notation import SUIT_LETTERS, pretty
+from fh_env.notation.names import SUIT_LETTERS, pretty
 from fh_env.position import Phase
 from fh_env.records.lines import Line, LineError, blaming
 from fh_env.records.ptn.spelling import JOKER, NOTHING, SEAT_TAGS, SEATS, read_call, read_card, read_cards, read_seat

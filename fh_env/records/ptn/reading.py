@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fh_env.deals import Deal
 from fh_env.errors import DealError
 from fh_env.game import Game
-from fh_env.notation import card_names
+from fh_env.notation.names import card_names
 from fh_env.records.lines import Line, blaming
 from fh_env.records.ptn.moves import played_through
 from fh_env.records.ptn.options import read_rules

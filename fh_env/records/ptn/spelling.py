@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from fh_env.errors import MalformedMoveError
-from fh_env.notation import ACTIONS, CARD_NAMES, SUIT_LETTERS, SUIT_SYMBOLS, parse_move, pretty
+from fh_env.notation.names import ACTIONS, CARD_NAMES, SUIT_LETTERS, SUIT_SYMBOLS, pretty
+from fh_env.notation.spelling import parse_move
 from fh_env.records.record import RecordError
 from fh_env.rules import Rules
 

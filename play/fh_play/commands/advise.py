@@ -8,14 +8,16 @@ import typer
 import fh_agents
 from fh_env import DealError, Phase, Rules, View
 from fh_env.agent import give_notice
-from fh_env.cli import HouseOptions, RulesOption, parse_rules
-from fh_env.notation import STRAIN_NAMES, parse_seat, pretty
+from fh_env.commands.options import HouseOptions, RulesOption
+from fh_env.notation.names import STRAIN_NAMES, pretty
+from fh_env.notation.spelling import parse_seat
 from fh_env.render import to_text
+from fh_env.rules import parse_rules
 from fh_eval.commands import shared
 from fh_eval.summary import grid
-from fh_play.advice import Advice
-from fh_play.coach import HINTER, Coach
-from fh_play.commentary import listed
+from fh_play.coach.advice import Advice
+from fh_play.coach.hints import HINTER, Coach
+from fh_play.wording.commentary import listed
 
 ADVICE_VERSION = 1
 

@@ -8,12 +8,13 @@ import typer
 import fh_agents
 from fh_env import Phase, records
 from fh_env.agent import give_notice
-from fh_env.notation import SEAT_NAMES, parse_seat, pretty
+from fh_env.notation.names import SEAT_NAMES, pretty
+from fh_env.notation.spelling import parse_seat
 from fh_env.records import Record
-from fh_play import commentary
-from fh_play.coach import REVIEWER, Coach, Remark
-from fh_play.commentary import listed
-from fh_play.hindsight import hindsight
+from fh_play.coach.hindsight import hindsight
+from fh_play.coach.hints import REVIEWER, Coach, Remark
+from fh_play.wording import commentary
+from fh_play.wording.commentary import listed
 
 
 def review(

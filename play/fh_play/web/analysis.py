@@ -9,17 +9,18 @@ import fh_agents
 from fh_env import Phase, Rules, View, records
 from fh_env.agent import notice_of
 from fh_env.deals import pile_of
-from fh_env.notation import SEAT_NAMES, card_names, pretty
+from fh_env.notation.names import SEAT_NAMES, SOUTH, card_names, pretty
 from fh_env.recollection import Recollection
 from fh_env.records import Record, RecordError
 from fh_env.rules import HAND_SIZE
-from fh_play import commentary, wording
-from fh_play.coach import HINTER, Coach
-from fh_play.commentary import AS_SOUTH, SOUTH, plural
+from fh_env.support.words import plural
+from fh_play.coach.hints import HINTER, Coach
 from fh_play.errors import BadRequest
 from fh_play.web import replies
 from fh_play.web.bodies import field
 from fh_play.web.frames import Json
+from fh_play.wording import commentary, options
+from fh_play.wording.commentary import AS_SOUTH
 
 
 class Analysis:
@@ -40,7 +41,7 @@ class Analysis:
         names, players = tuple(SEAT_NAMES[each] for each in seats), record.players or (None,) * rules.seats
         game = (turned := _turned(record, seat)).replay()
         return {
-            "title": f"Analysis · {wording.PRESET_TITLES[rules.preset]}",
+            "title": f"Analysis · {options.PRESET_TITLES[rules.preset]}",
             "target": rules.target,
             "players": [
                 {"name": names[n], "initial": names[n][0], "agent": players[each], "side": rules.side_of(n)}
@@ -101,12 +102,12 @@ def _listing(record: Record) -> Json:
         "record": record.to_dict(),
         "headline": commentary.headline(record.replay()),
         "seats": SEAT_NAMES[: record.rules.seats],
-        "game": " · ".join([wording.PRESET_TITLES[record.rules.preset], *wording.house_options(record.rules)]),
+        "game": " · ".join([options.PRESET_TITLES[record.rules.preset], *options.house_options(record.rules)]),
     }
 
 
 def _notices(rules: Rules) -> list[str]:
-    return [wording.of_agent(notice)] if (notice := notice_of(fh_agents.load(HINTER), rules)) else []
+    return [options.of_agent(notice)] if (notice := notice_of(fh_agents.load(HINTER), rules)) else []
 
 
 def _record_and_seat(body: Json) -> tuple[Record, int]:

@@ -17,26 +17,27 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from fh_env import AgentError, FhError, Rules, RulesError, records
-from fh_env.locks import BusyError
-from fh_play import ladder, wording
-from fh_play.coach import Coach
-from fh_play.commentary import SOUTH
+from fh_env.notation.names import SOUTH
+from fh_env.support.locks import BusyError
+from fh_play.coach.hints import Coach
 from fh_play.errors import BadRequest, Busy, Conflict, NotFound
-from fh_play.match import Setup
-from fh_play.room import CardRoom
+from fh_play.room import ladder
+from fh_play.room.card_room import CardRoom
+from fh_play.room.match import Setup
 from fh_play.web import replies
 from fh_play.web.analysis import Analysis
 from fh_play.web.background import while_wanted
 from fh_play.web.bodies import MAX_BODY, MAX_UPLOAD, field, read_bytes, read_json
 from fh_play.web.frames import Json
 from fh_play.web.guard import Guard, refusal
+from fh_play.wording import options
 
 STATIC = Path(__file__).with_name("static")
 
 # Not from `mimetypes`, which on Windows may call a script plain text, and so stop it from running.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _STATUSES: dict[type, int] = {NotFound: 404, Conflict: 409, Busy: 503, BusyError: 503}
-_WORDINGS: dict[type, Callable[[str], str]] = {RulesError: wording.of_rules, AgentError: wording.of_agent}
+_WORDINGS: dict[type, Callable[[str], str]] = {RulesError: options.of_rules, AgentError: options.of_agent}
 
 
 class Api:
@@ -52,7 +53,7 @@ class Api:
         else:
             setup = Setup(Rules.of(field(body, "rules", dict)), tuple(field(body, "players", list)))
         match, notices = self.room.sit_down(setup)
-        return {"id": match.id, "notices": [wording.of_agent(notice) for notice in notices]}
+        return {"id": match.id, "notices": [options.of_agent(notice) for notice in notices]}
 
     def match(self, match_id: str) -> Json:
         return replies.match(self.room.match(match_id))

@@ -5,9 +5,9 @@ import itertools
 from typing import Any
 
 from fh_env import Game, Phase, Trick, View
-from fh_env.notation import BID_NAMES, SUIT_LETTERS, action_index
+from fh_env.notation.names import BID_NAMES, SUIT_LETTERS, action_index
+from fh_env.notation.refusals import why_illegal
 from fh_env.position import Position
-from fh_env.refusals import why_illegal
 
 Json = dict[str, Any]
 

@@ -3,18 +3,18 @@
 import dataclasses
 
 from fh_env import PRESETS, Game, Rules
-from fh_env.notation import SEAT_NAMES
+from fh_env.notation.names import SEAT_NAMES, SOUTH
 from fh_env.records import Record
 from fh_env.rules import RANGES
-from fh_play import claims, commentary, ladder, rulebook, scorebook, wording
-from fh_play.commentary import SOUTH
-from fh_play.hindsight import hindsight
-from fh_play.match import Match, Setup
-from fh_play.room import CardRoom
+from fh_play.coach.hindsight import hindsight
+from fh_play.room import claims, ladder, scorebook
+from fh_play.room.card_room import CardRoom
+from fh_play.room.match import Match, Setup
 from fh_play.web import frames
 from fh_play.web.bodies import MAX_UPLOAD
 from fh_play.web.frames import Json
-from fh_play.wording import HOUSE_OPTIONS, PRESET_TITLES
+from fh_play.wording import commentary, options, rulebook
+from fh_play.wording.options import HOUSE_OPTIONS, PRESET_TITLES
 
 
 def lobby(room: CardRoom) -> Json:
@@ -116,7 +116,7 @@ def _heading(match: Match) -> Json:
         "title": "Practice" if match.original else title,
         "original": match.original and match.original._asdict(),
         "rules": rules.to_dict(),
-        "house": wording.house_options(rules),
+        "house": options.house_options(rules),
         "target": rules.target,
         "watching": setup.watching,
         "players": [

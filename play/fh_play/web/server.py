@@ -11,12 +11,12 @@ from collections.abc import Iterator
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from fh_env.signals import stops_as_ctrl_c
-from fh_play.coach import Coach
-from fh_play.match import Setup
-from fh_play.room import CardRoom
-from fh_play.roster import Roster
-from fh_play.saves import Saves
+from fh_env.support.signals import stops_as_ctrl_c
+from fh_play.coach.hints import Coach
+from fh_play.room.card_room import CardRoom
+from fh_play.room.match import Setup
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
 from fh_play.web import network
 from fh_play.web.app import create_app
 from fh_play.web.background import CLOSING

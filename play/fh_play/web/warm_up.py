@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 import fh_agents
 from fh_agents.styles import is_natural
 from fh_env import AgentError, Game
-from fh_play.coach import HINTER
-from fh_play.ladder import LADDER
-from fh_play.match import Match, Setup
-from fh_play.roster import choose
+from fh_play.coach.hints import HINTER
+from fh_play.room.ladder import LADDER
+from fh_play.room.match import Match, Setup
+from fh_play.room.roster import choose
 from fh_play.web import replies
 
 FIRST_NEEDED = ("random", "beginner", "sociable-club", HINTER)

@@ -9,11 +9,12 @@ import torch
 from torch import Tensor, nn
 
 from fh_env import Rules
-from fh_env.agent import CompiledAgent, play_out
-from fh_env.arrays import take
+from fh_env.agent import CompiledAgent
+from fh_env.core.arrays import take
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import NO_BID
-from fh_env.core.many import Flags, Indices
 from fh_env.core.table import Tables
+from fh_env.playout import play_out
 from fh_train.algorithms.base import Algorithm, Losses, Schedule, clipped_objective, drift, entropies
 from fh_train.collectors.calling import collect_calls
 from fh_train.collectors.forking import sampling

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from fh_env import Phase, Rules
-from fh_env.core.many import Indices
+from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
 from fh_train.collectors.calling import barred_calls
 from fh_train.collectors.iteration import Iteration

@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn.functional import one_hot
 
 from fh_agents.search.equals import distinct_masks
-from fh_env.arrays import take
-from fh_env.core.many import Indices
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
 from fh_train.algorithms.base import Algorithm, Losses, entropies
 from fh_train.collectors.trajectories import collect_trajectories

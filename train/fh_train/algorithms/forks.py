@@ -6,9 +6,9 @@ difference between their results is the advantage. The luck of the deal cancels 
 
 import numpy as np
 
-from fh_env.arrays import take
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices
 from fh_env.core.bids import LEVEL, MISERE, OPEN_MISERE
-from fh_env.core.many import Indices
 from fh_env.core.table import DISCARD, OVER, Tables
 from fh_train.algorithms.base import Algorithm, Losses, clipped_objective, drift, entropies
 from fh_train.collectors.defending import settable_miseres

@@ -8,10 +8,10 @@ import torch
 from numpy.typing import NDArray
 
 from fh_agents.search.equals import lowest_equals
-from fh_env.agent import move_at
-from fh_env.arrays import take
-from fh_env.core.many import Indices
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
+from fh_env.playout import move_at
 from fh_train.algorithms.base import Algorithm, Losses, Schedule
 from fh_train.collectors.iteration import LEARNER
 from fh_train.collectors.trajectories import collect_trajectories

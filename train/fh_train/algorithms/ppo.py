@@ -7,8 +7,8 @@ opposition, so that passing every hand cannot pay.
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.arrays import take
-from fh_env.core.many import Indices
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
 from fh_train.algorithms.base import Algorithm, Losses, clipped_objective, drift, entropies
 from fh_train.collectors.advantages import generalised_advantages

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.core.many import Indices
+from fh_env.core.batched import Indices
 from fh_env.core.native.jit import kernel
 
 LAST = -1  # In place of the row that follows.

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from fh_agents.certain_tricks import underbids
 from fh_agents.search.equals import distinct_masks
 from fh_agents.styles import unnatural_bids
-from fh_env.arrays import join, take
+from fh_env.core.arrays import join, take
+from fh_env.core.batched import Flags, Indices, apply_at
 from fh_env.core.bids import ACTION_COUNT
-from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.table import AUCTION, DISCARD, Tables
 from fh_train.collectors.iteration import Iteration
 from fh_train.collectors.sampling import sample_moves

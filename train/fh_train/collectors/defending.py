@@ -3,7 +3,7 @@
 Half of all open misères are safe against any defence. They are also the longest to play, and every fork in them ties.
 """
 
-from fh_agents.search.settable import settable_among
+from fh_agents.solver.settable import settable_among
 from fh_env.core.table import Tables
 from fh_train.collectors.iteration import Iteration
 from fh_train.collectors.openings import openings

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.agent import play_out
-from fh_env.arrays import join, take
-from fh_env.core.many import Flags, Indices, apply_at
+from fh_env.core.arrays import join, take
+from fh_env.core.batched import Flags, Indices, apply_at
 from fh_env.core.table import DISCARD, Tables
+from fh_env.playout import play_out
 from fh_train.collectors.iteration import Choose, Iteration, Points
 from fh_train.collectors.sampling import NO_FORK, sample_moves
 from fh_train.collectors.transpositions import Transpositions

@@ -15,10 +15,11 @@ from fh_agents.search.equals import next_choices
 from fh_agents.search.equity_table import fitted_equity
 from fh_agents.search.match_equity import match_equity
 from fh_env import Agent, Rules
-from fh_env.agent import CompiledAgent, Player, TurnTaker, play_on
+from fh_env.agent import CompiledAgent, Player, TurnTaker
+from fh_env.core.batched import Flags, Indices, apply_at
 from fh_env.core.bids import LEVEL, OPEN_MISERE, VALUE
-from fh_env.core.many import Flags, Indices, apply_at
 from fh_env.core.table import AUCTION, OVER, Rng, Tables
+from fh_env.playout import play_on
 from fh_train.collectors.transpositions import Transpositions
 from fh_train.config import EXPLOITER, POOL, SELF, Config
 from fh_train.models.learner import Learner

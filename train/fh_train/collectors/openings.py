@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from fh_env.core.batched import Indices
 from fh_env.core.bids import BID_OF, FIRST_BID, LOWEST_LEVEL, MISERE, OPEN_MISERE, PASS, TRICK_POINTS
 from fh_env.core.bits import count, lowest
 from fh_env.core.cards import JOKER, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
 from fh_env.core.deal import next_hand
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import AUCTION, Table, Tables, left_of
 from fh_env.core.turn import apply
 from fh_env.deals import new_tables
-from fh_env.notation import BID_NAMES
+from fh_env.notation.names import BID_NAMES
 from fh_env.rules import Rules
 from fh_train.collectors.unusual import make_unusual
 

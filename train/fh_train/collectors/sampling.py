@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_agents.search.equals import distinct_choices
+from fh_env.core.batched import Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.bits import lowest
 from fh_env.core.chance import uniform
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import AUCTION, Rng, Table, Tables
 from fh_env.core.turn import first_choice

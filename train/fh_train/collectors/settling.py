@@ -1,7 +1,7 @@
 """Scoring a contract without playing it."""
 
+from fh_env.core.batched import Indices
 from fh_env.core.cards import HAND_SIZE
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.scoring import score_hand
 from fh_env.core.table import Tables, side_of

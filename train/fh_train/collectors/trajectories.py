@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.arrays import join, take
-from fh_env.core.many import Indices
+from fh_env.core.arrays import join, take
+from fh_env.core.batched import Indices
 from fh_env.core.table import AUCTION, Tables
 from fh_train.collectors.advantages import LAST
 from fh_train.collectors.iteration import Iteration, Points

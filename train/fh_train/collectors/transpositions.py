@@ -6,10 +6,10 @@ lines soon meet another. They may have shown the players different things on the
 
 import numpy as np
 
-from fh_env.arrays import take
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices
 from fh_env.core.bits import has
 from fh_env.core.cards import JOKER, NO_TRUMPS, SUIT_CARDS, SUITS, top_card
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import AUCTION, MAX_SEATS, NOBODY, OVER, Table, Tables
 

@@ -20,8 +20,8 @@ from fh_agents.networks.tier_file import INPUTS, METADATA_KEY, TIER_VERSION, Tie
 from fh_agents.registry import full_name
 from fh_agents.search.equals import distinct_masks
 from fh_env import OBSERVATION_VERSION, AgentError, Rules, __version__
-from fh_env.files import write_atomically
 from fh_env.rules import RulesLike
+from fh_env.support.files import write_atomically
 from fh_train import checkpoint
 from fh_train.config import INITS, Config
 from fh_train.errors import ConfigError, ModelError, RunError

@@ -13,7 +13,7 @@ from fh_agents.networks.compiled import probes
 from fh_agents.networks.tier_file import INPUTS, OUTPUTS
 from fh_agents.registry import import_users
 from fh_env import AgentError, Rules
-from fh_env.arrays import histories_of, observations_of
+from fh_env.core.arrays import histories_of, observations_of
 from fh_env.core.table import Tables
 from fh_train.errors import ModelError
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_agents.networks.features import NO_CARD
+from fh_env.core.batched import Flags
 from fh_env.core.bids import BIDS
 from fh_env.core.bits import has
 from fh_env.core.cards import JOKER, SUITS
-from fh_env.core.many import Flags
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import MAX_SEATS, Tables
 

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 
 from fh_agents.networks.features import wiring_for
 from fh_env import Rules
+from fh_env.core.batched import Flags
 from fh_env.core.cards import HAND_SIZE
-from fh_env.core.many import Flags
 from fh_env.core.table import Tables
 from fh_train.models.network import in_bfloat16
 from fh_train.models.outcome_features import PILES, TABLE_SIZE, features

@@ -14,8 +14,8 @@ from fh_agents.networks.layers import Matrix
 from fh_agents.search.equals import distinct_masks
 from fh_env import ACTIONS, AgentWarning, View, Views
 from fh_env.agent import check_turn
-from fh_env.arrays import take
-from fh_env.core.many import Indices
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices
 from fh_env.core.native import amx
 from fh_env.core.table import Tables
 from fh_train.models import contract

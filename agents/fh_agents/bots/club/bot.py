@@ -10,10 +10,10 @@ from fh_agents.bots.club.weights import CLUB_V1
 from fh_agents.bots.scripted import ScriptedBot, choose_by, take_turns_by
 from fh_agents.bots.weights import WeightsRecord
 from fh_env.core.auction import legal_calls
+from fh_env.core.batched import Indices
 from fh_env.core.bids import FIRST_BID
 from fh_env.core.bits import lowest
 from fh_env.core.knowledge import unseen_cards
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import AUCTION, DISCARD, Table, Tables, is_misere
 from fh_env.core.turn import choices

@@ -4,8 +4,8 @@ import numpy as np
 
 from fh_agents.bots.club.bidding import chances_of_bids
 from fh_agents.bots.weights import WeightsRecord
+from fh_env.core.batched import Flags
 from fh_env.core.bids import ACTION_COUNT, BIDS, FIRST_BID, OPEN_MISERE
-from fh_env.core.many import Flags
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import AUCTION, Tables
 

@@ -3,7 +3,7 @@
 from fh_agents.bots.club.misere import below, suit_risk
 from fh_agents.bots.reading import partner_in_misere, still_to_play
 from fh_agents.bots.weights import Column, WeightsRecord
-from fh_agents.search.double_dummy import rounds_to_catch
+from fh_agents.solver.misere import rounds_to_catch
 from fh_env.core.bits import count, has, highest, lowest
 from fh_env.core.cards import ABOVE, HAND_SIZE, JOKER, JOKER_BIT, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
 from fh_env.core.knowledge import exposed_cards, unseen_cards

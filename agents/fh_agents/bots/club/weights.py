@@ -1,6 +1,6 @@
 """The numbers behind `club`'s rules. Each row is a term in the function named above its table.
 
-They are part of `club-v1`: other numbers make another bot, which `fh_agents.bots.fitting` can fit.
+They are part of `club-v1`: other numbers make another bot, which `tools.fit_weights` can fit.
 """
 
 from fh_agents.bots.weights import Weights

@@ -12,10 +12,10 @@ from fh_agents.bots.counter.playouts import defends_open_misere, evaluate, stake
 from fh_agents.bots.counter.race import survivors
 from fh_agents.bots.counter.weights import COUNTER_V1
 from fh_agents.bots.scripted import ScriptedBot
-from fh_agents.search.double_dummy import new_workspace
 from fh_agents.search.sampled import best_move, round_sizes
+from fh_agents.solver.misere import new_workspace
+from fh_env.core.batched import Indices, apply_at, conceal_at, waiting_on
 from fh_env.core.chance import draw, streams
-from fh_env.core.many import Indices, apply_at, conceal_at, waiting_on
 from fh_env.core.native.jit import kernel
 from fh_env.core.sampling import count_ways, sample_table
 from fh_env.core.table import TABLE, Rng, Table, Tables

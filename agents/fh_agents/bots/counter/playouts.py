@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from fh_agents.bots.club.bot import club_move
 from fh_agents.bots.weights import WeightsRecord
-from fh_agents.search.double_dummy import SAFE, UNKNOWN, Workspace, solve
 from fh_agents.search.match_equity import worth_after, worth_now, worth_of_a_point
+from fh_agents.solver.misere import SAFE, UNKNOWN, Workspace, solve
+from fh_env.core.batched import Indices
 from fh_env.core.bids import LEVEL, NO_BID, OPEN_MISERE, STRAIN
 from fh_env.core.cards import HAND_SIZE, STRAINS
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.scoring import score_hand, value_of
 from fh_env.core.table import (

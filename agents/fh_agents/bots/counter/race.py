@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.core.many import Flags, Indices
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.native.jit import kernel, large_kernel
 
 # In standard errors of the difference between two options:

@@ -1,6 +1,6 @@
 """The weight of each clue in `evidence`, in hundredths of log odds. A row names a move, then the cards it bears on.
 
-They are part of `counter-v1`: other numbers make another bot, which `fh_agents.bots.fitting` can fit.
+They are part of `counter-v1`: other numbers make another bot, which `tools.fit_weights` can fit.
 """
 
 from fh_agents.bots.weights import Weights

@@ -7,10 +7,10 @@ each hand its size and respect its voids. As in `fh_env.core.sampling`, counting
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_env.core.batched import Indices
 from fh_env.core.bits import count, has, nth
 from fh_env.core.chance import uniform
 from fh_env.core.knowledge import hand_size, ruled_out, unseen_cards
-from fh_env.core.many import Indices
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.sampling import complete_table, is_hidden
 from fh_env.core.table import MAX_SEATS, Rng, Table, Tables, copy_into

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fh_agents.search.equals import lowest_equal
-from fh_env.arrays import take
-from fh_env.core.many import Indices, rewind_all
+from fh_env.core.arrays import take
+from fh_env.core.batched import Indices, rewind_all
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import AUCTION, Tables
 from fh_env.core.turn import apply

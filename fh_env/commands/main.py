@@ -1,0 +1,76 @@
+"""The `fh` command. Each subcommand is a typed function, found through the `fh_env.commands` entry points."""
+
+import contextlib
+import io
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from importlib.metadata import entry_points
+from typing import Annotated, Any
+
+import typer
+
+from fh_env import __version__
+from fh_env.errors import AgentWarning, FhError, RecordWarning
+
+
+@contextlib.contextmanager
+def _plain_notices() -> Iterator[None]:
+    """Show each notice of an agent or a record once, without Python's file name and line of source."""
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
+        if category not in (AgentWarning, RecordWarning):
+            usual(message, category, *rest, **named)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            print(f"fh: {message}", file=sys.stderr)
+
+    warnings.showwarning = show
+    try:
+        yield
+    finally:
+        warnings.showwarning = usual
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fh-env {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Five Hundred: train an agent, measure it against scripted bots, and play against it."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    commands = {command.name: command for command in entry_points(group="fh_env.commands")}
+    # Import only the command that was asked for, unless all must be listed.
+    for name in [name for name in arguments[:1] if name in commands] or commands:
+        app.command(name)(commands[name].load())
+    return app
+
+
+@contextlib.contextmanager
+def explaining_errors() -> Iterator[None]:
+    """Around a command: bad input ends it with a line that says why, and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every console can show suit symbols.
+    try:
+        with _plain_notices():
+            yield
+    except FhError as error:
+        sys.exit(f"fh: {error}")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"fh: {where}{error.strerror or error}")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    with explaining_errors():
+        _app(arguments)(arguments, prog_name="fh")

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of cards: files, folders, locks, signals, threads, progress and words."""

@@ -1,0 +1,1 @@
+"""The card room: matches, their storage, and the ladder of tables."""

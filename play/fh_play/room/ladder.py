@@ -1,0 +1,102 @@
+"""The eight tables. `tools.calibrate_tables` measures them, so each trained network is named with its version."""
+
+import dataclasses
+from collections.abc import Mapping
+
+from fh_play.errors import NotFound
+
+
+@dataclasses.dataclass(frozen=True)
+class Venue:
+    number: int
+    name: str
+    blurb: str
+    partner: str
+    opponents: tuple[str, str]
+    """West, then East."""
+    margins: tuple[int, int]
+    """The winning margins that earn two stars and three."""
+
+    def players(self, south: str | None = None) -> tuple[str | None, ...]:
+        return south, self.opponents[0], self.partner, self.opponents[1]
+
+    def stars(self, margin: int) -> int:
+        """For a win. A side may win while behind on points."""
+        return 1 + sum(margin >= needed for needed in self.margins)
+
+    def is_open(self, stars: Mapping[int, int]) -> bool:
+        return self.number == 1 or self.number - 1 in stars or self.number in stars
+
+
+LADDER = (
+    Venue(
+        1,
+        "Bowls Club Social",
+        "Tea, lamingtons and hopeful bidding. Your partner knows the game; the other two are still learning it.",
+        partner="sociable-club",
+        opponents=("sociable-beginner", "sociable-beginner"),
+        margins=(500, 750),
+    ),
+    Venue(
+        2,
+        "Railway Hotel",
+        "Thursday night in the back bar, against two sound players. Your new partner counts every card.",
+        partner="steady-counter",
+        opponents=("sociable-club", "sociable-club"),
+        margins=(400, 700),
+    ),
+    Venue(
+        3,
+        "District Pennant",
+        "East plays by the book. West is a trained network, which learned the game by playing it.",
+        partner="steady-counter",
+        opponents=("sociable-adept-v1", "sociable-club"),
+        margins=(400, 700),
+    ),
+    Venue(
+        4,
+        "Country Week",
+        "The best of the districts. East is as sound as ever, and West is a network of long experience.",
+        partner="steady-counter",
+        opponents=("sociable-expert-v1", "sociable-club"),
+        margins=(400, 700),
+    ),
+    Venue(
+        5,
+        "State Championship",
+        "Nobody here plays by the book: both opponents are trained networks.",
+        partner="steady-counter",
+        opponents=("sociable-adept-v1", "sociable-adept-v1"),
+        margins=(400, 700),
+    ),
+    Venue(
+        6,
+        "Southern Cross Cup",
+        "Three trained networks, your partner among them. West has played far more than East.",
+        partner="steady-expert-v1",
+        opponents=("sociable-expert-v1", "sociable-adept-v1"),
+        margins=(400, 700),
+    ),
+    Venue(
+        7,
+        "World Invitational",
+        "That experienced network now sits in all three seats.",
+        partner="steady-expert-v1",
+        opponents=("sociable-expert-v1", "sociable-expert-v1"),
+        margins=(400, 700),
+    ),
+    Venue(
+        8,
+        "The Master's Table",
+        "Your opponents are that network, searching ahead before each move. There is nobody left to beat after this.",
+        partner="steady-expert-v1",
+        opponents=("sociable-master-v1", "sociable-master-v1"),
+        margins=(400, 700),
+    ),
+)
+
+
+def venue(number: object) -> Venue:
+    if type(number) is not int or not 1 <= number <= len(LADDER):
+        raise NotFound(f"the tables run from 1 to {len(LADDER)}, so there is no table {number!r:.40}")
+    return LADDER[number - 1]

@@ -1,0 +1,1 @@
+"""Scores, rules and house options in a player's words."""

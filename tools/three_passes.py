@@ -1,0 +1,51 @@
+"""What an agent's call is worth once the other three have passed, beside `club`'s call with the same card play.
+
+python -m tools.three_passes expert --deals 8000
+"""
+
+from typing import Annotated
+
+import numpy as np
+import typer
+from numpy.typing import NDArray
+
+import fh_agents
+from fh_env import Agent, Rules
+from fh_env.commands.main import explaining_errors
+from fh_env.core.batched import apply_at, net_points_of
+from fh_env.core.bids import PASS
+from fh_env.core.chance import streams
+from fh_env.deals import new_tables
+from fh_env.playout import move_at, play_out
+from fh_env.support.estimate import Estimate
+from fh_eval.stats import mean_of
+
+
+def gain_over_club(agent: Agent, deals: int, seed: int) -> Estimate:
+    """Net points a hand. Whoever makes the call, `agent` plays the cards in every seat."""
+    rules, everywhere = Rules(), np.arange(deals)
+    passed = new_tables(rules, streams(seed, deals))
+    for _ in range(rules.seats - 1):
+        apply_at(passed, everywhere, np.full(deals, PASS))
+
+    def points_after(caller: Agent) -> NDArray[np.float64]:
+        move_at(caller, rules, tables := passed.copy(), everywhere)
+        play_out(agent, rules, tables)
+        sides = passed["to_act"].astype(np.int64) % rules.sides
+        return net_points_of(tables["points"].astype(np.int32), sides, rules.sides)
+
+    return mean_of(points_after(agent) - points_after(fh_agents.load("club")))
+
+
+def main(
+    agent: str,
+    deals: Annotated[int, typer.Option(min=2, max=1_000_000)] = 2000,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    gain = gain_over_club(fh_agents.load(agent, seed=seed), deals, seed)
+    print(f"After three passes, {agent}'s call scores {gain} points a hand beside club's, over {deals:,} deals")
+
+
+if __name__ == "__main__":
+    with explaining_errors():
+        typer.run(main)
