@@ -25,7 +25,7 @@ from fh_env.position import Move, Phase, Trick
 from fh_env.rules import PRESETS, Rules
 from fh_env.views import Views
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ACTIONS",

@@ -89,13 +89,18 @@ class Batch:
 
     @classmethod
     def from_games(cls, games: Iterable[Game], **arguments: Any) -> Self:
-        """A table for each game, at its present position. The other arguments, `episode` too, are those of `Batch`."""
+        """Make a table for each game, at its present position. The other arguments are those of `Batch`.
+
+        Later hands come from `seed`, and differ from table to table. They are not the games' own futures.
+        """
         games = list(games)
         are_live = all(isinstance(game, Game) and not game.is_over for game in games)
         if not are_live or len({game.rules for game in games}) != 1:
             raise ValueError("a batch starts from one or more unfinished games, all under the same rules")
         batch = cls(len(games), games[0].rules, **arguments)
-        batch.tables = join([as_tables(game.table) for game in games])
+        tables = join([as_tables(game.table) for game in games])
+        tables["rng"] = batch.tables["rng"]
+        batch.tables = tables
         batch._observe()
         return batch
 

@@ -19,39 +19,44 @@ _RAW = np.dtype((np.void, TABLE.itemsize))  # NumPy copies these as bytes, rathe
 
 
 def as_tables(table: Table) -> Tables:
-    """One table as an array of one, in the same memory."""
+    """Return one table as an array of one, in the same memory."""
     return np.asarray(table).reshape(1)
 
 
 def take(tables: Tables, where: Indices | Flags) -> Tables:
-    """A copy of the chosen tables."""
+    """Return a copy of the chosen tables."""
     return tables.view(_RAW)[where].view(TABLE)
 
 
 def join(parts: Sequence[Tables]) -> Tables:
+    """Return a copy of several arrays of tables, end to end."""
     return np.concatenate([part.view(_RAW) for part in parts]).view(TABLE)
 
 
 def observations_of(tables: Tables, seats: ArrayLike) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
-    """The observation and the action mask of one seat at each table."""
-    arrays = np.empty((len(tables), OBSERVATION_SIZE), np.int8), np.empty((len(tables), ACTION_COUNT), np.int8)
-    observe_all(tables, np.array(seats, np.int64), *arrays)
-    return arrays
+    """Return the observation and the action mask of one seat at each table."""
+    observations = np.empty((len(tables), OBSERVATION_SIZE), np.int8)
+    masks = np.empty((len(tables), ACTION_COUNT), np.int8)
+    observe_all(tables, np.array(seats, np.int64), observations, masks)
+    return observations, masks
 
 
 def pack(observations: NDArray[np.int8]) -> NDArray[np.uint8]:
-    return np.packbits(observations, -1, "little")
+    """Pack observations at a bit an element, low bits first."""
+    return np.packbits(observations, axis=-1, bitorder="little")
 
 
 def histories_of(tables: Tables, seats: ArrayLike) -> NDArray[np.int8]:
+    """Return the hand's moves at each table, as one seat there saw them."""
     histories = np.zeros((len(tables), *HISTORY_SHAPE), np.int8)
     write_histories(tables, np.array(seats, np.int64), histories)
     return histories
 
 
 def states_of(tables: Tables) -> NDArray[np.int8]:
-    """Seat 0's observation, then 53 cards each for the four hands, the kitty and the discards."""
+    """Return each table's state: seat 0's observation, then 53 cards each for the hands, kitty and discards."""
     piles = np.column_stack([tables["hands"], tables["kitty"], tables["discards"]])
-    cards = np.unpackbits(piles.astype("<i8", order="C")[..., None].view(np.uint8), -1, CARDS, "little")
+    pile_bytes = piles.astype("<i8", order="C")[..., None].view(np.uint8)
+    cards = np.unpackbits(pile_bytes, axis=-1, count=CARDS, bitorder="little")
     observations, _ = observations_of(tables, np.zeros(len(tables)))
     return np.hstack([observations, cards.reshape(len(tables), -1).view(np.int8)])

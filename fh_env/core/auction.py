@@ -1,4 +1,4 @@
-"""The auction."""
+"""The auction: which calls are legal, and when it ends."""
 
 from fh_env.core.bids import (
     BIDS_IN,
@@ -25,8 +25,9 @@ INKLING_SEATS = 2  # The first callers, whose partners have yet to speak.
 
 @kernel
 def legal_calls(table: Table) -> int:
-    """A set of calls: a bit for each bid, and PASS_CALL."""
-    rules, standing = table.rules, table.contract + 1
+    """Return the calls that the seat to act may make, as a set with a bit for each bid and for PASS_CALL."""
+    rules = table.rules
+    standing = table.contract + 1
     tens = (rules.open_misere_value - LEAST_OPEN_MISERE) // TRICK_POINTS
     bids: int = OVERCALLS[int(rules.misere_by_value), tens, standing]
     if not rules.misere or (STANDING_LEVEL[standing] < 7 and not rules.misere_any_time):
@@ -42,24 +43,28 @@ def legal_calls(table: Table) -> int:
 
 @kernel
 def is_last_raise(table: Table) -> bool:
-    """The turn comes back to the highest bidder for no other reason."""
+    """Whether the auction's winner is to make its last raise. The turn comes back to it for no other reason."""
     return table.phase == AUCTION and table.to_act == table.declarer
 
 
 @kernel
 def is_inkle(table: Table, bid: int) -> bool:
+    """Whether a bid is only a signal under the table's rules, and can never be the contract."""
     return table.rules.inkles and bid != NO_BID and LEVEL[bid] == LOWEST_LEVEL
 
 
 @kernel
 def make_call(table: Table, call: int) -> None:
-    seat, was_last_raise = table.to_act, is_last_raise(table)
+    """Make a legal call, and then pass the turn on, throw the hand in or award the contract."""
+    seat = table.to_act
+    was_last_raise = is_last_raise(table)
     table.call_count += 1
     if call == PASS_CALL:
         table.passed |= 1 << seat
         table.passes_in_a_row += 1
     else:
-        table.contract, table.declarer = call, seat
+        table.contract = call
+        table.declarer = seat
         table.bids[seat] |= 1 << call
         table.passed &= ~(1 << seat)
         table.passes_in_a_row = 0
@@ -71,7 +76,8 @@ def make_call(table: Table, call: int) -> None:
         while table.rules.final_pass and has(table.passed, table.to_act):
             table.to_act = left_of(table, table.to_act)
     elif table.contract == NO_BID or is_inkle(table, table.contract):
-        table.phase, table.contract = OVER, NO_BID
+        table.phase = OVER
+        table.contract = NO_BID
         table.to_act = table.declarer = NOBODY
     elif table.rules.last_raise and 0 < LEVEL[table.contract] < HAND_SIZE:
         table.to_act = table.declarer
@@ -81,6 +87,7 @@ def make_call(table: Table, call: int) -> None:
 
 @kernel
 def _is_settled(table: Table) -> bool:
+    """Whether nobody is left to outbid the standing bid, or to open."""
     rules = table.rules
     if rules.one_round or table.contract == NO_BID:
         return table.call_count == rules.seats
@@ -91,8 +98,10 @@ def _is_settled(table: Table) -> bool:
 
 @kernel
 def _award_contract(table: Table) -> None:
-    declarer, rules = table.declarer, table.rules
-    table.phase, table.to_act = DISCARD, declarer
+    declarer = table.declarer
+    rules = table.rules
+    table.phase = DISCARD
+    table.to_act = declarer
     table.trumps = STRAIN[table.contract]
     table.hands[declarer] |= table.kitty
     if is_misere(table) and rules.sides < rules.seats:

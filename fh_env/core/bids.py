@@ -26,8 +26,11 @@ STRAIN = np.full(BIDS, NO_TRUMPS, np.int64)
 VALUE = np.zeros(BIDS, np.int64)  # Usually: `scoring.value_of` knows a table's own open misère.
 
 for (_step, _strain), _bid in np.ndenumerate(BID_OF):
-    LEVEL[_bid], STRAIN[_bid], VALUE[_bid] = LOWEST_LEVEL + _step, _strain, 40 + 100 * _step + 20 * _strain
-VALUE[MISERE], VALUE[OPEN_MISERE] = 250, 500
+    LEVEL[_bid] = LOWEST_LEVEL + _step
+    STRAIN[_bid] = _strain
+    VALUE[_bid] = 40 + 100 * _step + 20 * _strain
+VALUE[MISERE] = 250
+VALUE[OPEN_MISERE] = 500
 TOP_VALUE = int(VALUE.max())
 LEAST_OPEN_MISERE = 330  # A table may value it from here to TOP_VALUE.
 
@@ -36,7 +39,7 @@ SIXES = int((1 << BID_OF[0]).sum())
 
 
 def ladder(misere_by_value: bool, open_misere_value: int = 500) -> list[int]:
-    """Every bid, lowest first."""
+    """Return every bid, lowest first, as a table with these house options ranks them."""
     ranks = VALUE.tolist()
     ranks[OPEN_MISERE] = open_misere_value - 1
     if not misere_by_value:
@@ -45,7 +48,10 @@ def ladder(misere_by_value: bool, open_misere_value: int = 500) -> list[int]:
 
 
 def _overcalls(bids: list[int]) -> list[int]:
-    higher = {bid: sum(1 << each for each in bids[place:]) for place, bid in enumerate([NO_BID, *bids])}
+    """Return the set of bids that outrank each standing bid, from NO_BID up. `bids` is a ladder."""
+    higher = {}
+    for place, standing in enumerate([NO_BID, *bids]):
+        higher[standing] = sum(1 << bid for bid in bids[place:])
     return [higher[standing] for standing in range(NO_BID, BIDS)]
 
 

@@ -1,6 +1,7 @@
 """Cards as numbers: thirteen to a suit from two to ace, then the Joker.
 
-The tables are indexed by trumps first, since trumps decide where the Joker and the left bower belong.
+The lookup arrays are indexed by trumps first, since trumps decide where the Joker and the left bower belong. Suits of
+one colour are neighbours, so `suit ^ 1` is the other suit of that colour.
 """
 
 import numpy as np
@@ -11,7 +12,9 @@ from fh_env.core.native.packing import extract
 
 SPADES, CLUBS, DIAMONDS, HEARTS, NO_TRUMPS = range(5)
 NO_SUIT = NO_TRUMPS  # The Joker's suit in no-trumps.
-SUITS, STRAINS, RANKS = 4, 5, 13
+SUITS = 4
+STRAINS = 5
+RANKS = 13
 TWO, THREE, FOUR, FIVE, SIX, SEVEN, EIGHT, NINE, TEN, JACK, QUEEN, KING, ACE = range(RANKS)
 
 JOKER = SUITS * RANKS
@@ -23,17 +26,21 @@ HAND_SIZE = 10
 
 
 def pack_from(black: int, red: int) -> int:
-    """The Joker, and each suit from the given rank up to the ace."""
-    floors = (black, black, red, red)
-    return JOKER_BIT | sum(1 << suit * RANKS + rank for suit in range(SUITS) for rank in range(floors[suit], RANKS))
+    """Return a pack: the Joker, and each suit from the rank given for its colour up to the ace."""
+    cards = JOKER_BIT
+    for suit, lowest_rank in enumerate((black, black, red, red)):
+        for rank in range(lowest_rank, RANKS):
+            cards |= 1 << (suit * RANKS + rank)
+    return cards
 
 
 def suit_order(trumps: int, suit: int) -> list[int]:
-    """The cards that belong to `suit`, lowest first."""
+    """Return the cards that belong to `suit` under these trumps, lowest first."""
     printed = [suit * RANKS + rank for rank in range(RANKS)]
     if trumps == NO_TRUMPS or suit not in (trumps, trumps ^ 1):
         return printed
-    right_bower, left_bower = trumps * RANKS + JACK, (trumps ^ 1) * RANKS + JACK
+    right_bower = trumps * RANKS + JACK
+    left_bower = (trumps ^ 1) * RANKS + JACK
     plain = [card for card in printed if card not in (right_bower, left_bower)]
     return [*plain, left_bower, right_bower, JOKER] if suit == trumps else plain
 
@@ -50,7 +57,7 @@ _WITHIN_SUITS = tuple(
 )
 
 
-def _fill_tables(trumps: int) -> None:
+def _fill_lookups(trumps: int) -> None:
     for suit in range(SUITS):
         for card in reversed(suit_order(trumps, suit)):
             SUIT_OF[trumps, card] = suit
@@ -67,36 +74,45 @@ def _fill_tables(trumps: int) -> None:
 
 
 for _trumps in range(STRAINS):
-    _fill_tables(_trumps)
+    _fill_lookups(_trumps)
 
 
 @kernel
 def bowers(trumps: int) -> int:
-    return 0 if trumps == NO_TRUMPS else 1 << trumps * RANKS + JACK | 1 << (trumps ^ 1) * RANKS + JACK
+    """Return the set of the two bowers, which is empty in no-trumps."""
+    if trumps == NO_TRUMPS:
+        return 0
+    right_bower = trumps * RANKS + JACK
+    left_bower = (trumps ^ 1) * RANKS + JACK
+    return (1 << right_bower) | (1 << left_bower)
 
 
 @kernel
 def top_card(cards: int, trumps: int) -> int:
-    """The highest of some cards of one suit, or -1 if there are none."""
+    """Return the highest of some cards of one suit, or -1 if there are none."""
     if cards & JOKER_BIT or not cards & bowers(trumps):
         return highest(cards)
-    return highest(cards & 1 << trumps * RANKS + JACK or cards & bowers(trumps))
+    right_bower = cards & (1 << (trumps * RANKS + JACK))
+    return highest(right_bower or cards & bowers(trumps))
 
 
 @kernel
 def bottom_card(cards: int, trumps: int) -> int:
-    """The lowest of one or more cards of one suit."""
+    """Return the lowest of one or more cards of one suit."""
     plain = cards & ~bowers(trumps)
     if plain & ~JOKER_BIT or plain == cards:
         return lowest(plain)
-    return lowest(cards & 1 << (trumps ^ 1) * RANKS + JACK or cards)
+    left_bower = cards & (1 << ((trumps ^ 1) * RANKS + JACK))
+    return lowest(left_bower or cards)
 
 
 @kernel
 def masters(hand: int, out: int, trumps: int) -> int:
-    """The cards in `hand` that nothing in `out` outranks in their own suit."""
+    """Return the cards in `hand` that nothing in `out` outranks in their own suit."""
     honours = _HONOURS[trumps]
     beaten = out & ~honours & ~JOKER_BIT
     for step, staying in _WITHIN_SUITS:  # Every rival spreads down its suit, in all four at once.
         beaten |= beaten >> step & staying
-    return hand & ~(beaten & ~honours | _UNDER_HONOURS[trumps, extract(out, honours)])
+    beaten &= ~honours
+    beaten |= _UNDER_HONOURS[trumps, extract(out, honours)]
+    return hand & ~beaten

@@ -11,7 +11,7 @@ _MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
 def streams(seed: int | np.random.SeedSequence | None, n: int = 1) -> Rng:
-    """`n` independent states. The first ones do not depend on `n`; `None` seeds from the system."""
+    """Return `n` independent random states. The first ones do not depend on `n`, and None seeds from the system."""
     if isinstance(seed, bool) or not (isinstance(seed, int | np.integer | np.random.SeedSequence | None)):
         raise TypeError(f"a seed is a whole number, not {seed!r}")
     if not isinstance(seed, np.random.SeedSequence):
@@ -23,6 +23,7 @@ def streams(seed: int | np.random.SeedSequence | None, n: int = 1) -> Rng:
 
 @kernel
 def draw(rng: Rng) -> np.uint64:
+    """Advance a random state, and return 64 random bits."""
     rng[0] += _STRIDE
     mixed: np.uint64 = rng[0]
     mixed = (mixed ^ mixed >> np.uint64(30)) * _MIX[0]
@@ -32,25 +33,27 @@ def draw(rng: Rng) -> np.uint64:
 
 @kernel
 def uniform(rng: Rng) -> float:
-    """A number in [0, 1)."""
+    """Return a random number that is at least 0 and below 1."""
     return float(np.int64(draw(rng) >> np.uint64(11))) / 2.0**53
 
 
 @kernel
 def below(rng: Rng, n: int) -> int:
+    """Return a random whole number that is at least 0 and below `n`."""
     return int(uniform(rng) * n)
 
 
 @kernel
 def pick(rng: Rng, bits: int) -> int:
-    """One member of a set that is not empty."""
+    """Return a random member of a set that is not empty."""
     return nth(bits, below(rng, count(bits)))
 
 
 @kernel
 def pick_many(rng: Rng, bits: int, n: int) -> int:
-    """A subset of `n` members."""
-    chosen, size = 0, count(bits)
+    """Return a random subset of `n` members of a set."""
+    chosen = 0
+    size = count(bits)
     while n:
         # Take each member with probability n / size, without a branch to mispredict.
         taken = int(below(rng, size) < n)

@@ -19,7 +19,7 @@ from fh_env.core.table import (
 
 @kernel
 def start_match(table: Table) -> None:
-    """Needs only `rules` and `rng` to be set."""
+    """Start a match and deal its first hand. Only the table's `rules` and `rng` need to be set."""
     for side in range(MAX_SIDES):
         table.scores[side] = 0
     table.winner = table.viewer = NOBODY
@@ -30,12 +30,14 @@ def start_match(table: Table) -> None:
 
 @kernel
 def start_matches(tables: Tables) -> None:
+    """Start a match at each table."""
     for i in range(len(tables)):
         start_match(tables[i])
 
 
 @kernel
 def next_hand(table: Table) -> None:
+    """Pass the deal to the left, and deal a hand from the table's random state."""
     table.hand_number += 1
     table.dealer = left_of(table, table.dealer)
     stock = table.rules.cards
@@ -67,8 +69,11 @@ def begin_hand(table: Table) -> None:
         table.trick_digits[digit] = 0
     for move in range(MAX_MOVES):
         table.moves[move] = table.movers[move] = 0
-    table.phase, table.to_act = AUCTION, left_of(table, table.dealer)
-    table.contract, table.trumps, table.made = NO_BID, NO_TRUMPS, False
+    table.phase = AUCTION
+    table.to_act = left_of(table, table.dealer)
+    table.contract = NO_BID
+    table.trumps = NO_TRUMPS
+    table.made = False
     table.declarer = table.sitting_out = table.winning_seat = NOBODY
     table.led = table.joker_suit = NO_SUIT
     table.passed = table.passes_in_a_row = table.call_count = table.move_count = 0

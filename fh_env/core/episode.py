@@ -18,13 +18,15 @@ _BEST_DEFENCE = HAND_SIZE * TRICK_POINTS
 
 
 class Episode(NamedTuple):
+    """An episode's length and its kind of reward, in a form that kernels can read."""
+
     is_match: bool
     pays_points: bool
     max_hands: int
 
     @classmethod
     def of(cls, episode: str = "match", reward: str | None = None, max_hands: int = DEFAULT_MAX_HANDS) -> "Episode":
-        """Check the arguments that every environment takes."""
+        """Make an episode from the arguments that every environment takes, or raise a ValueError."""
         if episode not in ("hand", "match"):
             raise ValueError(f"episode must be 'hand' or 'match', not {episode!r}")
         if reward not in (None, "points", "win"):
@@ -33,12 +35,13 @@ class Episode(NamedTuple):
             raise ValueError("reward='win' needs episode='match': a single hand pays points")
         if isinstance(max_hands, bool) or not isinstance(max_hands, int | np.integer) or not 0 < max_hands < 2**31:
             raise ValueError(f"max_hands must be a positive whole number, not {max_hands!r}")
-        return cls(episode == "match", episode == "hand" or reward == "points", int(max_hands))
+        pays_points = episode == "hand" or reward == "points"
+        return cls(is_match=episode == "match", pays_points=pays_points, max_hands=int(max_hands))
 
 
 @kernel
 def status(table: Table, episode: Episode) -> int:
-    """What becomes of the episode now that a hand is over."""
+    """Return what becomes of the episode now that a hand is over: CONTINUES, TERMINATED or TRUNCATED."""
     if not episode.is_match or table.winner != NOBODY:
         return TERMINATED
     return TRUNCATED if table.hand_number >= episode.max_hands else CONTINUES
@@ -46,7 +49,7 @@ def status(table: Table, episode: Episode) -> int:
 
 @kernel
 def net_points(points: NDArray[np.int32], side: int, sides: int) -> float:
-    """A side's points, from a hand or a whole match, less the mean of the other sides'."""
+    """Return a side's points, from a hand or a whole match, less the mean of the other sides'."""
     others = -points[side]
     for each in range(sides):
         others += points[each]
@@ -77,7 +80,8 @@ def pay_forfeit(table: Table, episode: Episode, rewards: NDArray[np.float32]) ->
 
 @kernel
 def _most_to_lose(table: Table, episode: Episode, side: int) -> float:
-    rules, worst_hand = table.rules, float(TOP_VALUE + _BEST_DEFENCE)
+    rules = table.rules
+    worst_hand = float(TOP_VALUE + _BEST_DEFENCE)
     if not episode.is_match:
         return worst_hand
     if rules.must_bid_to_win and not rules.stop:  # Scores then have no ceiling: only the hands left limit the loss.

@@ -16,7 +16,9 @@ from fh_env.core.table import MAX_SEATS, Table, Tables
 
 MOVE, SEAT, STAGE = range(3)
 FACE_DOWN = ACTION_COUNT + 1  # Another seat's discard. Any other move is its action, plus 1.
-CALLING, DISCARDING, FIRST_TRICK = 1, 2, 3
+CALLING = 1
+DISCARDING = 2
+FIRST_TRICK = 3
 
 HISTORY_SHAPE = 100, 3
 HISTORY_TOKENS = FACE_DOWN + 1, MAX_SEATS + 1, FIRST_TRICK + HAND_SIZE
@@ -25,22 +27,34 @@ HISTORY_TOKENS = FACE_DOWN + 1, MAX_SEATS + 1, FIRST_TRICK + HAND_SIZE
 
 @kernel
 def write_history(table: Table, seat: int, history: NDArray[np.int8]) -> None:
-    """`history` must start as zeros. `table` may be the full game or the seat's view: the result is the same."""
-    seats, first_card = table.rules.seats, table.call_count + table.discard_count
-    row, excess = 0, table.move_count - HISTORY_SHAPE[0]
+    """Write the hand's moves as `seat` saw them into `history`, which must start as zeros.
+
+    `table` may be the full game or the seat's view: the result is the same.
+    """
+    seats = table.rules.seats
+    first_card = table.call_count + table.discard_count
+    excess = table.move_count - HISTORY_SHAPE[0]
+    row = 0
     for n in range(table.move_count):
-        if n - row < excess and table.moves[n] == PASS:
+        left_out = n - row
+        if left_out < excess and table.moves[n] == PASS:
             continue
-        move, stage = table.moves[n] + 1, CALLING
+        move = table.moves[n] + 1
+        stage = CALLING
         if n >= first_card:
             stage = FIRST_TRICK + (n - first_card) // trick_size(table)
         elif n >= table.call_count:
-            move, stage = move if took_kitty(table, seat) else FACE_DOWN, DISCARDING
-        history[row, MOVE], history[row, SEAT], history[row, STAGE] = move, (table.movers[n] - seat) % seats + 1, stage
+            stage = DISCARDING
+            if not took_kitty(table, seat):
+                move = FACE_DOWN
+        history[row, MOVE] = move
+        history[row, SEAT] = (table.movers[n] - seat) % seats + 1
+        history[row, STAGE] = stage
         row += 1
 
 
 @kernel
 def write_histories(tables: Tables, seats: Indices, histories: NDArray[np.int8]) -> None:
+    """Write the history of one seat at each table."""
     for i in range(len(tables)):
         write_history(tables[i], seats[i], histories[i])

@@ -14,7 +14,7 @@ SEEN = -100  # In place of a holder. Torch's losses skip this value.
 
 @large_kernel
 def holders_of(tables: Tables) -> Indices:
-    """`[n, card]`: 0 for nobody, or how many seats to the left."""
+    """Return each card's holder at each table: how many seats left of the seat to act, 0 for nobody, or SEEN."""
     holders = np.empty((len(tables), CARDS), np.int64)
     for n in range(len(tables)):
         table = tables[n]

@@ -25,29 +25,33 @@ def is_exposed(table: Table) -> bool:
 
 @kernel
 def exposed_cards(table: Table) -> int:
+    """Return the set of cards that lie face up in an open misère."""
     return table.hands[table.declarer] if is_exposed(table) else 0
 
 
 @kernel
 def took_kitty(table: Table, seat: int) -> bool:
+    """Whether a seat has picked up the kitty, and so knows it and the discards."""
     return table.phase != AUCTION and seat == table.declarer
 
 
 @kernel
 def unseen_cards(table: Table, seat: int) -> int:
+    """Return the set of cards in the pack that a seat has not seen."""
     discards = table.discards if took_kitty(table, seat) else 0
     return table.rules.cards & ~(table.hands[seat] | discards | played_cards(table) | exposed_cards(table))
 
 
 @kernel
 def hand_size(table: Table, seat: int) -> int:
+    """Return how many cards a seat holds. Everybody knows this, so any view will do for `table`."""
     extra = table.rules.kitty_size - table.discard_count if took_kitty(table, seat) else 0
     return HAND_SIZE + extra - count(table.played[seat])
 
 
 @kernel
 def ruled_out(table: Table, seat: int) -> int:
-    """The cards that `seat` has shown it cannot hold."""
+    """Return the set of cards that a seat has shown it cannot hold."""
     cards = 0
     for suit in range(SUITS):
         if has(table.voids[seat], suit):

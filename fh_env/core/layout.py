@@ -19,12 +19,20 @@ OBSERVATION_VERSION = 1
 
 
 class Field(NamedTuple):
+    """A named part of the observation: `rows` rows of `width` elements, from the index `start`."""
+
     start: int
     rows: int
     width: int
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        """The field's shape once it is decoded. A single row has no axis of its own."""
+        return (self.rows, self.width) if self.rows > 1 else (self.width,)
+
+    @property
     def stop(self) -> int:
+        """The index just past the field's last element."""
         return self.start + self.rows * self.width
 
 
@@ -33,7 +41,8 @@ MEANINGS: dict[str, str] = {}
 
 
 def _field(name: str, rows: int, width: int, meaning: str) -> Field:
-    FIELDS[name] = Field(max((field.stop for field in FIELDS.values()), default=0), rows, width)
+    start = max((field.stop for field in FIELDS.values()), default=0)
+    FIELDS[name] = Field(start, rows, width)
     MEANINGS[name] = meaning
     return FIELDS[name]
 
@@ -89,15 +98,14 @@ def decode(observation: NDArray[np.int8]) -> dict[str, NDArray[np.int8]]:
         raise ValueError(f"an observation has {OBSERVATION_SIZE} elements, but this has shape {observation.shape}")
     batch = observation.shape[:-1]
     return {
-        name: observation[..., field.start : field.stop].reshape(*batch, *[field.rows] * (field.rows > 1), field.width)
-        for name, field in FIELDS.items()
+        name: observation[..., field.start : field.stop].reshape(*batch, *field.shape) for name, field in FIELDS.items()
     }
 
 
 def markdown() -> str:
-    """The layout as the docs show it."""
-    rows = [
-        f"| `{name}` | {field.start} | {f'{field.rows} × ' * (field.rows > 1)}{field.width} | {MEANINGS[name]} |"
-        for name, field in FIELDS.items()
-    ]
-    return "\n".join(["| Field | Start | Shape | Meaning |", "|---|---|---|---|", *rows])
+    """Return the layout as the docs show it."""
+    lines = ["| Field | Start | Shape | Meaning |", "|---|---|---|---|"]
+    for name, field in FIELDS.items():
+        shape = " × ".join(map(str, field.shape))
+        lines.append(f"| `{name}` | {field.start} | {shape} | {MEANINGS[name]} |")
+    return "\n".join(lines)

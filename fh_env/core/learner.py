@@ -1,4 +1,4 @@
-"""Kernels over many tables that each seat one learner."""
+"""The kernels of the vector environment, where each table seats one learner and agents fill the other seats."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ from fh_env.core.turn import is_legal
 
 @kernel
 def are_illegal(tables: Tables, actions: Indices) -> Flags:
+    """Return whether each table's action is illegal."""
     illegal = np.empty(len(tables), np.bool_)
     for i in range(len(tables)):
         illegal[i] = not is_legal(tables[i], actions[i])
@@ -32,18 +33,22 @@ def settle(
         table = tables[i]
         if forfeited[i]:
             pay_forfeit(table, episode, paid)
-            rewards[i], outcomes[i] = paid[seats[i]], TERMINATED
+            rewards[i] = paid[seats[i]]
+            outcomes[i] = TERMINATED
         elif table.phase == OVER:
             pay(table, episode, paid)
-            rewards[i], outcomes[i] = paid[seats[i]], status(table, episode)
+            rewards[i] = paid[seats[i]]
+            outcomes[i] = status(table, episode)
             if outcomes[i] == CONTINUES:
                 next_hand(table)
         else:
-            rewards[i], outcomes[i] = 0, CONTINUES
+            rewards[i] = 0
+            outcomes[i] = CONTINUES
 
 
 @kernel
 def restart_at(tables: Tables, where: Indices) -> None:
+    """Start a new match at each chosen table."""
     for i in where:
         start_match(tables[i])
 
@@ -52,6 +57,6 @@ def restart_at(tables: Tables, where: Indices) -> None:
 def observe_at(
     tables: Tables, where: Indices, seats: Indices, observations: NDArray[np.int8], masks: NDArray[np.int8]
 ) -> None:
-    """A row for each chosen table. `seats` has a seat for every table."""
+    """Write a row of `observations` and `masks` for each chosen table. `seats` has a seat for every table."""
     for n in range(len(where)):
         observe(tables[where[n]], seats[where[n]], observations[n], masks[n])

@@ -49,6 +49,7 @@ for _seats in 3, 4:
 
 @brief_kernel
 def observe(table: Table, seat: int, observation: NDArray[np.int8], mask: NDArray[np.int8]) -> None:
+    """Write a seat's observation and its action mask."""
     write_observation(table, seat, observation)
     write_mask(table, seat, mask)
 
@@ -64,7 +65,7 @@ def write_observation(table: Table, seat: int, observation: NDArray[np.int8]) ->
 
 @kernel
 def write_packed(table: Table, seat: int, words: NDArray[np.int64]) -> None:
-    """The same at a bit an element, low bits first."""
+    """Write a seat's observation at a bit an element, low bits first."""
     packed = blank_words(_WORDS)
     _pack(table, seat, packed)
     for word in range(_WORDS):
@@ -82,6 +83,7 @@ def _pack(table: Table, seat: int, packed: Packed) -> None:
 
 @kernel
 def _put(out: Packed, field: layout.Field, row: int, bits: int) -> None:
+    """Set one row of a field from the low bits of `bits`. The row may straddle two words."""
     word, shift = divmod(field.start + row * field.width, WORD)
     bits &= _unary(field.width)
     out[word] |= bits << shift
@@ -96,13 +98,15 @@ def _unary(n: int) -> int:
 
 @kernel
 def _relative(table: Table, seat: int, other: int) -> int:
-    """`other` as a set of one seat, counted from `seat`."""
+    """Return `other` as a set of one seat, counted from `seat`. It is empty for NOBODY."""
     return _SEEN_FROM[np.uint8(table.rules.seats), np.uint8(seat), np.uint8(other + 1)]
 
 
 @kernel
 def _write_cards(table: Table, seat: int, out: Packed) -> None:
-    hand, unseen, exposed = table.hands[seat], unseen_cards(table, seat), exposed_cards(table)
+    hand = table.hands[seat]
+    unseen = unseen_cards(table, seat)
+    exposed = exposed_cards(table)
     declaring = took_kitty(table, seat)
     _put(out, layout.HAND, 0, hand)
     _put(out, layout.UNSEEN, 0, unseen)
@@ -136,14 +140,14 @@ def _write_seats(table: Table, seat: int, out: Packed) -> None:
 
 @kernel
 def _write_contract(table: Table, seat: int, out: Packed) -> None:
-    bid = table.declarer != NOBODY
-    settled = bid and table.phase != AUCTION
+    has_bid = table.declarer != NOBODY
+    settled = has_bid and table.phase != AUCTION
     to_make = to_set = 0
     if settled and not is_misere(table):
         to_make = tricks_needed(table) - table.tricks[side_of(table, table.declarer)]
         to_set = HAND_SIZE - table.tricks_played - to_make + 1
     _put(out, layout.PHASE, 0, 1 << table.phase)
-    _put(out, layout.CONTRACT, 0, 1 << table.contract if bid else 0)
+    _put(out, layout.CONTRACT, 0, 1 << table.contract if has_bid else 0)
     _put(out, layout.DECLARER, 0, _relative(table, seat, table.declarer))
     _put(out, layout.SITTING_OUT, 0, _relative(table, seat, table.sitting_out))
     _put(out, layout.TRUMPS, 0, 1 << table.trumps if settled else 0)
@@ -169,14 +173,20 @@ def _write_trick(table: Table, seat: int, out: Packed) -> None:
 
 @kernel
 def _write_sides(table: Table, seat: int, out: Packed) -> None:
-    sides, target, ours = table.rules.sides, table.rules.target, side_of(table, seat)
+    sides = table.rules.sides
+    target = table.rules.target
+    ours = side_of(table, seat)
     for row in range(MAX_SIDES):
         tricks = standing = winning_bids = score = 0
         if row < sides:
-            side = ours + row - sides * (ours + row >= sides)
-            tricks, score = table.tricks[side], table.scores[side]
+            side = ours + row
+            if side >= sides:
+                side -= sides
+            tricks = table.tricks[side]
+            score = table.scores[side]
             standing = min(int((score + target) * 10 / target), layout.STANDING.width)
-            winning_bids = _BIDS_WORTH[min(max(target - score, 0) // TRICK_POINTS, len(_BIDS_WORTH) - 1)]
+            tens_to_go = max(target - score, 0) // TRICK_POINTS
+            winning_bids = _BIDS_WORTH[min(tens_to_go, len(_BIDS_WORTH) - 1)]
             winning_bids |= (table.rules.open_misere_value >= target - score) << OPEN_MISERE
         _put(out, layout.TRICKS, row, _unary(tricks))
         _put(out, layout.STANDING, row, _unary(standing))

@@ -19,31 +19,31 @@ Ways = NDArray[np.float64]
 
 @kernel
 def is_hidden(view: Table, seat: int) -> bool:
+    """Whether a seat's hand is hidden from the viewer."""
     return seat != view.viewer and not (seat == view.declarer and is_exposed(view))
 
 
 @kernel
 def _restrictions(view: Table) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """By seat: the cards it may hold, the places to fill (0 if unrestricted), and its stride.
+    """Return for each seat the cards that it may hold, its places to fill (0 if unrestricted), and its stride.
 
     The places left in all restricted hands are the digits of one mixed-radix number, the `need`.
     """
-    allowed, places, strides = (
-        np.zeros(MAX_SEATS, np.int64),
-        np.zeros(MAX_SEATS, np.int64),
-        np.ones(MAX_SEATS + 1, np.int64),
-    )
+    allowed = np.zeros(MAX_SEATS, np.int64)
+    places = np.zeros(MAX_SEATS, np.int64)
+    strides = np.ones(MAX_SEATS + 1, np.int64)
     unseen = unseen_cards(view, view.viewer)
     for seat in range(MAX_SEATS):
         if seat < view.rules.seats and is_hidden(view, seat) and unseen & ruled_out(view, seat):
-            allowed[seat], places[seat] = unseen & ~ruled_out(view, seat), hand_size(view, seat)
+            allowed[seat] = unseen & ~ruled_out(view, seat)
+            places[seat] = hand_size(view, seat)
         strides[seat + 1] = strides[seat] * (places[seat] + 1)
     return allowed, places, strides
 
 
 @large_kernel
 def count_ways(view: Table) -> Ways:
-    """`ways[n, need]`: in how many ways the lowest `n` unseen cards can fill those places."""
+    """Count the deals that fit a view: `ways[n, need]` is how the lowest `n` unseen cards can fill those places."""
     allowed, _, strides = _restrictions(view)
     unseen = unseen_cards(view, view.viewer)
     ways = np.zeros((count(unseen) + 1, strides[MAX_SEATS]))
@@ -76,6 +76,7 @@ def sample_table(view: Table, ways: Ways, rng: Rng, table: Table) -> None:
 
 @large_kernel
 def sample_tables(view: Table, rng: Rng, tables: Tables) -> None:
+    """Make each table a full game that agrees with `view`, with a future of its own."""
     ways = count_ways(view)
     for i in range(len(tables)):
         sample_table(view, ways, rng, tables[i])
@@ -97,7 +98,8 @@ def complete_table(table: Table, stock: int, rng: Rng) -> None:
 def _deal_restricted(view: Table, ways: Ways, rng: Rng, table: Table) -> int:
     """Fill the hands of the seats that have shown out, and return the cards left."""
     allowed, places, strides = _restrictions(view)
-    stock = unseen = unseen_cards(view, view.viewer)
+    unseen = unseen_cards(view, view.viewer)
+    stock = unseen
     need = strides[MAX_SEATS] - 1
     for n in range(count(unseen), 0, -1):
         card = highest(unseen)

@@ -8,17 +8,19 @@ from fh_env.core.table import NOBODY, OVER, Table, is_misere, side_of
 
 @kernel
 def value_of(table: Table, bid: int) -> int:
+    """Return what a bid wins or loses under the table's rules."""
     return table.rules.open_misere_value if bid == OPEN_MISERE else VALUE[bid]
 
 
 @kernel
 def tricks_needed(table: Table) -> int:
-    """How many tricks the declarer's side must take in all. Not for misère."""
+    """Return how many tricks the declarer's side must take in all. It means nothing in misère."""
     return LEVEL[table.contract] - table.rules.discard_credit
 
 
 @kernel
 def score_hand(table: Table) -> None:
+    """End the hand: add its points to the scores, and see whether a side has won the match."""
     bidders = side_of(table, table.declarer)
     taken = table.tricks[bidders]
     table.made = taken == 0 if is_misere(table) else taken >= tricks_needed(table)
@@ -26,7 +28,8 @@ def score_hand(table: Table) -> None:
         table.points[side] = _bidders_points(table, taken) if side == bidders else _defenders_points(table, side)
         table.scores[side] += table.points[side]
     table.winner = _winner(table, bidders)
-    table.phase, table.to_act = OVER, NOBODY
+    table.phase = OVER
+    table.to_act = NOBODY
 
 
 @kernel
@@ -48,7 +51,9 @@ def _defenders_points(table: Table, side: int) -> int:
 
 @kernel
 def _winner(table: Table, bidders: int) -> int:
-    rules, scores = table.rules, table.scores
+    """Return the side that has won the match with this hand, or NOBODY."""
+    rules = table.rules
+    scores = table.scores
     if table.made and scores[bidders] >= rules.target:
         return bidders
     best: int = (bidders + 1) % rules.sides

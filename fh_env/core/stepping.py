@@ -1,4 +1,4 @@
-"""One step of a `Batch`."""
+"""The kernels that step a `Batch`."""
 
 from typing import Any
 
@@ -26,13 +26,13 @@ def step_all(is_match: bool, pays_points: bool, max_hands: int, *arrays: Any) ->
 
 @kernel
 def step_all_packed(is_match: bool, pays_points: bool, max_hands: int, *arrays: Any) -> None:
-    """The same, with the observations as words."""
+    """Do as `step_all` does, but write the observations at a bit an element."""
     _step_all(write_packed, Episode(is_match, pays_points, max_hands), arrays)
 
 
 @kernel
 def observe_all_packed(tables: Tables, observations: NDArray[np.int64], masks: NDArray[np.int8]) -> None:
-    """For each seat to act."""
+    """Write the packed observation and the action mask of the seat to act at each table."""
     for i in range(len(tables)):
         write_mask(tables[i], tables[i].to_act, masks[i])
         write_packed(tables[i], tables[i].to_act, observations[i])
@@ -45,7 +45,8 @@ def _step_all(write: Any, episode: Episode, arrays: Any) -> None:
     for start in range(0, len(tables), _BLOCK):
         block = range(np.uint64(start), np.uint64(min(start + _BLOCK, len(tables))))
         for i in block:
-            table, outcome = tables[i], CONTINUES
+            table = tables[i]
+            outcome = CONTINUES
             apply(table, actions[i])
             if table.phase == OVER:
                 pay(table, episode, rewards[i])
@@ -54,7 +55,9 @@ def _step_all(write: Any, episode: Episode, arrays: Any) -> None:
                     next_hand(table)
                 else:
                     start_match(table)
-            seats[i], terminated[i], truncated[i] = table.to_act, outcome == TERMINATED, outcome == TRUNCATED
+            seats[i] = table.to_act
+            terminated[i] = outcome == TERMINATED
+            truncated[i] = outcome == TRUNCATED
         for i in block:
             write_mask(tables[i], tables[i].to_act, masks[i])
         for i in block:

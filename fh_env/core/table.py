@@ -1,4 +1,4 @@
-"""The whole state of a match as one record, which kernels change in place.
+"""A table is the whole state of one match, as one record that kernels change in place.
 
 A seat's view is the same record with the hidden fields blanked, so kernels read both alike.
 """
@@ -66,7 +66,7 @@ TABLE = np.dtype(
         ("discards", np.int64),
         # Public from here on, but for the discards among `moves`.
         ("played", np.int64, (MAX_SEATS,)),
-        ("trick", np.int64),  # the cards on the table
+        ("trick", np.int64),  # the cards in this trick
         ("leads", np.int64),  # the cards that were led
         ("trick_digits", np.int64, (TRICK_DIGITS,)),  # cards whose trick's number has this binary digit
         ("bids", np.int32, (MAX_SEATS,)),  # the set of bids each seat has made
@@ -110,27 +110,32 @@ Rng: TypeAlias = NDArray[np.uint64]
 
 @kernel
 def copy_into(source: Table, target: Table) -> None:
+    """Overwrite one table with another."""
     copy_record(source, target)
 
 
 @kernel
 def side_of(table: Table, seat: int) -> int:
+    """Return the side that a seat plays for."""
     sides: int = table.rules.sides
     return seat if seat < sides else seat - sides
 
 
 @kernel
 def left_of(table: Table, seat: int) -> int:
+    """Return the next seat clockwise."""
     return seat + 1 if seat + 1 < table.rules.seats else 0
 
 
 @kernel
 def is_misere(table: Table) -> bool:
+    """Whether the contract, or the standing bid, is misère or open misère."""
     return table.contract == MISERE or table.contract == OPEN_MISERE
 
 
 @kernel
 def played_cards(table: Table) -> int:
+    """Return the set of cards that have been played, those in this trick included."""
     cards = 0
     for seat in range(MAX_SEATS):
         cards |= table.played[seat]

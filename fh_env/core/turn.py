@@ -18,7 +18,7 @@ REFUSED = -2
 
 @kernel
 def choices(table: Table) -> int:
-    """The legal actions as a set. 85 do not fit in a word, so bit 0 stands for `first_choice`."""
+    """Return the legal actions as a set. 85 do not fit in a word, so bit 0 stands for `first_choice`."""
     if table.phase == PLAY:
         return legal_plays(table)
     if table.phase == AUCTION:
@@ -28,34 +28,39 @@ def choices(table: Table) -> int:
 
 @kernel
 def first_choice(table: Table) -> int:
+    """Return the action that bit 0 of `choices` stands for in this phase."""
     return FIRST_BID if table.phase == AUCTION else 0
 
 
 @kernel
 def is_legal(table: Table, action: int) -> bool:
+    """Whether the seat to act may take an action. Any integer may be asked about."""
     choice = action - first_choice(table)
     return 0 <= choice < FIRST_BID and has(choices(table), choice)
 
 
 @kernel
 def random_action(table: Table, rng: Rng) -> int:
+    """Return a uniformly chosen legal action."""
     return first_choice(table) + pick(rng, choices(table))
 
 
 @kernel
 def write_mask(table: Table, seat: int, mask: NDArray[np.int8]) -> None:
-    """All zeros for a seat that is not to act: the actor's mask would show the actor's cards."""
+    """Write a seat's action mask. It is all zeros unless the seat is to act, or it would show the actor's cards."""
     legal = choices(table) if seat == table.to_act else 0
-    cards, calls = (0, legal) if table.phase == AUCTION else (legal, 0)
+    cards = 0 if table.phase == AUCTION else legal
+    calls = legal if table.phase == AUCTION else 0
     tail = ACTION_COUNT - WORD  # The second word overlaps the first, to end where the mask does.
     spread(mask, 0, cards)
-    spread(mask, tail, cards >> tail | calls << FIRST_BID - tail)
+    spread(mask, tail, (cards >> tail) | (calls << (FIRST_BID - tail)))
 
 
 @kernel
 def apply(table: Table, action: int) -> None:
     """Make a legal move. A finished hand stays on the table until `next_hand`."""
-    table.moves[table.move_count], table.movers[table.move_count] = action, table.to_act
+    table.moves[table.move_count] = action
+    table.movers[table.move_count] = table.to_act
     table.move_count += 1
     if table.phase == PLAY:
         play(table, action)
@@ -67,7 +72,7 @@ def apply(table: Table, action: int) -> None:
 
 @brief_kernel
 def attempt(table: Table, action: int) -> int:
-    """Make the move if it is legal, and return the seat to act, or NOBODY if the hand is over; otherwise REFUSED."""
+    """Make a move and return the seat to act, or NOBODY if the hand is over. An illegal move returns REFUSED."""
     if not is_legal(table, action):
         return REFUSED
     apply(table, action)

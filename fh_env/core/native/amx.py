@@ -10,12 +10,23 @@ from numba.extending import intrinsic
 from fh_env.core.native.simd import FEATURES
 
 IS_SUPPORTED = "+amx-bf16" in FEATURES
-ROWS, DEPTH, COLUMNS = 16, 32, 32  # One call's share of a product. Its sums fill two tile registers.
+# One call's share of a product. Its sums fill two tile registers.
+ROWS = 16
+DEPTH = 32
+COLUMNS = 32
 
 _ROW_BYTES = 64
-_SUMS, _INPUTS, _FACTORS = (0, 1), 2, (3, 4)  # tile registers
+
+# The tile registers that we use.
+_SUMS = (0, 1)
+_INPUTS = 2
+_FACTORS = (3, 4)
+
+# Their shapes, as `ldtilecfg` reads them.
 SHAPES = np.zeros(64, np.uint8)
-SHAPES[0], SHAPES[16:26:2], SHAPES[48:53] = 1, _ROW_BYTES, ROWS  # As `ldtilecfg` reads them.
+SHAPES[0] = 1  # the palette
+SHAPES[16:26:2] = _ROW_BYTES
+SHAPES[48:53] = ROWS
 
 
 def _call(builder: Any, instruction: str, *operands: Any) -> None:
@@ -26,6 +37,8 @@ def _call(builder: Any, instruction: str, *operands: Any) -> None:
 
 @intrinsic
 def shape_tiles(typing: Any, shapes: Any) -> Any:
+    """Configure the tile registers from `SHAPES`. A thread must do so before it multiplies."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         _call(builder, "ldtilecfg", context.make_array(signature.args[0])(context, builder, args[0]).data)
 
@@ -36,8 +49,12 @@ def shape_tiles(typing: Any, shapes: Any) -> Any:
 def multiply_tiles(
     typing: Any, values: Any, weights: Any, bias: Any, out: Any, row: Any, tile: Any, depth: Any, stride: Any
 ) -> Any:
-    """As `simd.multiply_tile`. `depth` is the length of a row of `values`, and `stride` that of a row of `out`."""
-    byte, whole = ir.IntType(8), ir.IntType(64)
+    """Write one tile of a product, as `simd.multiply_tile` does.
+
+    `depth` is the length of a row of `values`, and `stride` that of a row of `out`.
+    """
+    byte = ir.IntType(8)
+    whole = ir.IntType(64)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         values, weights, bias, out = (
@@ -50,12 +67,13 @@ def multiply_tiles(
             return builder.mul(factor, whole(size))
 
         def move(instruction: str, register: int, start: Any, step: Any, *offsets: Any) -> None:
-            """Between a register and rows that lie `step` apart. All are counted in bytes."""
+            """Load or store a register from rows that lie `step` apart. All is counted in bytes."""
             for offset in offsets:
                 start = builder.gep(start, [offset], source_etype=byte)
             _call(builder, instruction, byte(register), start, step)
 
-        column, halves = times(tile, 4 * COLUMNS), [whole(0), whole(_ROW_BYTES)]
+        column = times(tile, 4 * COLUMNS)
+        halves = [whole(0), whole(_ROW_BYTES)]
         for total, half in zip(_SUMS, halves, strict=True):
             move("tileloadd64", total, bias, whole(0), column, half)
         with cgutils.for_range(builder, builder.udiv(depth, whole(DEPTH))) as loop:

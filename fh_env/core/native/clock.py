@@ -9,5 +9,5 @@ event.register("numba:compiler_lock", _COMPILING)
 
 
 def working_seconds() -> float:
-    """Since some fixed moment."""
+    """Return the seconds since some fixed moment, less those spent on compiling and loading kernels."""
     return time.perf_counter() - (_COMPILING.duration if _COMPILING.done else 0.0)

@@ -11,32 +11,37 @@ WORD = 64
 
 _NO = ir.Constant(ir.IntType(1), 0)
 _ON_A_WORD = {
-    "population count": lambda builder, bits: builder.ctpop(bits),
-    "lowest set bit": lambda builder, bits: builder.cttz(bits, _NO),
-    "highest set bit": lambda builder, bits: builder.sub(bits.type(WORD - 1), builder.ctlz(bits, _NO)),
+    "count": lambda builder, bits: builder.ctpop(bits),
+    "lowest": lambda builder, bits: builder.cttz(bits, _NO),
+    "highest": lambda builder, bits: builder.sub(bits.type(WORD - 1), builder.ctlz(bits, _NO)),
 }
 
 
-def as_instruction(name: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
-    """In kernels, replace the decorated Python function by a processor instruction."""
+def as_instruction(function: Callable[..., int]) -> Callable[..., int]:
+    """Have kernels use a processor instruction in place of `count`, `lowest` or `highest`. Python calls it as it is."""
+    build = _ON_A_WORD[function.__name__]
 
     @intrinsic
     def instruction(typing: Any, bits: Any) -> Any:
-        return types.int64(types.int64), lambda context, builder, signature, args: _ON_A_WORD[name](builder, args[0])
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return build(builder, args[0])
 
-    def register(function: Callable[..., int]) -> Callable[..., int]:
-        overload(function)(lambda bits: lambda bits: instruction(bits))
-        return function
+        return types.int64(types.int64), emit
 
-    return register
+    @overload(function)
+    def in_kernels(bits):  # type: ignore[no-untyped-def]  # Numba wants the same signature as the lambda's.
+        return lambda bits: instruction(bits)
+
+    return function
 
 
 @intrinsic
 def spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
-    """`out[start + i] = bit i of bits` for a whole word, in a few vector instructions."""
+    """Set `out[start + i]` to bit `i` of `bits` for a whole word, in a few vector instructions."""
     if out != types.Array(types.int8, 1, "C"):
         raise TypeError("spread writes to a contiguous int8 array")
-    word, lanes = ir.VectorType(ir.IntType(8), 8), ir.VectorType(ir.IntType(8), WORD)
+    word = ir.VectorType(ir.IntType(8), 8)
+    lanes = ir.VectorType(ir.IntType(8), WORD)
     byte_of_lane = ir.Constant(ir.VectorType(ir.IntType(32), WORD), [lane // 8 for lane in range(WORD)])
     bit_of_lane = ir.Constant(lanes, [1 << lane % 8 for lane in range(WORD)])
 
@@ -53,7 +58,7 @@ def spread(typing: Any, out: Any, start: Any, bits: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def blank_words(typing: Any, n: Any) -> Any:
-    """A constant number of zeroed words on the calling kernel's stack. They die when it returns."""
+    """Return a constant number of zeroed words on the calling kernel's stack. They die when it returns."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         words = cgutils.alloca_once_value(builder, ir.ArrayType(ir.IntType(WORD), n.literal_value)(None))
@@ -64,6 +69,8 @@ def blank_words(typing: Any, n: Any) -> Any:
 
 @intrinsic
 def copy_record(typing: Any, source: Any, target: Any) -> Any:
+    """Overwrite one record with the bytes of another."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         size = context.get_constant(types.intp, source.size)
         cgutils.raw_memcpy(builder, args[1], args[0], size, 1)

@@ -26,9 +26,11 @@ class _Callee(CPUDispatcher):
 
 
 class _Kernel(CPUDispatcher):
+    """A kernel as Python calls it."""
+
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         super().__init__(function, targetoptions=_OPTIONS | options)
-        self._cache = KernelCache(function, "entry")
+        self._cache = KernelCache(function, self.targetoptions)
 
     def compile(self, signature: Any) -> Any:
         if numba.config.DISABLE_JIT:
@@ -40,7 +42,7 @@ class _Kernel(CPUDispatcher):
     @functools.cached_property
     def _callee(self) -> _Callee:
         callee = _Callee(self.py_func, targetoptions=self.targetoptions | {"no_cpython_wrapper": True})
-        callee._cache = KernelCache(self.py_func, "callee")
+        callee._cache = KernelCache(self.py_func, callee.targetoptions)
         return callee
 
     @property
@@ -49,6 +51,7 @@ class _Kernel(CPUDispatcher):
 
 
 def _widen(kind: types.Type) -> types.Type:
+    """Return int64 for any signed integer type, and any other type without its literal value."""
     kind = types.unliteral(kind)
     return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
 
@@ -59,21 +62,23 @@ def kernel(function: Function) -> Function:
 
 
 def large_kernel(function: Function) -> Function:
-    """A kernel that is called rather than inlined, which keeps compile times short."""
+    """Make a kernel that is called rather than inlined, which keeps compile times short."""
     return cast(Function, _Kernel(function, forceinline=False))
 
 
 def brief_kernel(function: Function) -> Function:
-    """One that Python calls at every move. It keeps the GIL and can make no array, which halves the cost of a call."""
+    """Make a kernel for Python to call at every move. Keeping the GIL and making no array halves a call's cost."""
     return cast(Function, _Kernel(function, forceinline=True, nogil=False, _nrt=False))
 
 
 def generic_kernel(function: Function) -> Function:
-    """A kernel that takes another as an argument. Its source is pasted into each caller, which can then be cached."""
+    """Make a kernel that takes another as an argument. It is pasted into each caller, which can then be cached."""
     return cast(Function, _Kernel(function, inline="always"))
 
 
 class _ExplainTheWait(event.Listener):
+    """Says once, on standard error, why the first call is slow."""
+
     said = False
 
     def on_start(self, compiling: event.Event) -> None:

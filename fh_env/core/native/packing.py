@@ -23,19 +23,28 @@ def _instruction(name: str) -> Callable[[int, int], int]:
 
 @kernel
 def extract_slowly(bits: int, chosen: int) -> int:
-    packed, place = 0, 1
+    """Pack the `chosen` bits of `bits` together at the low end of a word, as BMI2's `pext` does."""
+    packed = 0
+    place = 1
     while chosen:
-        packed |= place if bits & chosen & -chosen else 0
-        chosen, place = chosen & chosen - 1, place << 1
+        lowest_chosen = chosen & -chosen
+        if bits & lowest_chosen:
+            packed |= place
+        chosen ^= lowest_chosen
+        place <<= 1
     return packed
 
 
 @kernel
 def deposit_slowly(packed: int, chosen: int) -> int:
+    """Spread the low bits of `packed` over the `chosen` places, as BMI2's `pdep` does."""
     bits = 0
     while chosen:
-        bits |= chosen & -chosen if packed & 1 else 0
-        chosen, packed = chosen & chosen - 1, packed >> 1
+        lowest_chosen = chosen & -chosen
+        if packed & 1:
+            bits |= lowest_chosen
+        chosen ^= lowest_chosen
+        packed >>= 1
     return bits
 
 

@@ -10,7 +10,9 @@ from numba.extending import intrinsic
 FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
 IS_SUPPORTED = "+avx2" in FEATURES
 LANES = 16 if "+avx512bw" in FEATURES else 8
-TILE_ROWS, TILE_COLUMNS = LANES // 2, 2 * LANES  # The sums fill half of the vector registers.
+# The sums fill half of the vector registers.
+TILE_ROWS = LANES // 2
+TILE_COLUMNS = 2 * LANES
 _MULTIPLY_PAIRS = "llvm.x86.avx512.pmaddw.d.512" if LANES == 16 else "llvm.x86.avx2.pmadd.wd"
 
 
@@ -20,8 +22,10 @@ def multiply_tile(
     first_row: Any, tile: Any, pairs: Any, stride: Any,
 ) -> Any:  # fmt: skip
     """Write one tile of the product, keeping its sums in registers. `stride` is the length of a row of `out`."""
-    pair, single = ir.IntType(32), ir.FloatType()
-    sums, floats = ir.VectorType(pair, LANES), ir.VectorType(single, LANES)
+    pair = ir.IntType(32)
+    single = ir.FloatType()
+    sums = ir.VectorType(pair, LANES)
+    floats = ir.VectorType(single, LANES)
     shorts = ir.VectorType(ir.IntType(16), 2 * LANES)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -47,7 +51,8 @@ def multiply_tile(
 
         whole = pairs.type
         rows = [builder.add(first_row, whole(row)) for row in range(TILE_ROWS)]
-        starts, column = [whole(0), whole(LANES)], builder.mul(tile, whole(TILE_COLUMNS))
+        starts = [whole(0), whole(LANES)]
+        column = builder.mul(tile, whole(TILE_COLUMNS))
         totals = [[cgutils.alloca_once_value(builder, sums(None)) for _ in starts] for _ in rows]
         with cgutils.for_range(builder, pairs) as loop:
             offsets = builder.mul(column, pairs), builder.mul(loop.index, whole(TILE_COLUMNS))
@@ -69,6 +74,6 @@ def multiply_tile(
 
 @intrinsic
 def unordered_sum(typing: Any, total: Any, term: Any) -> Any:
-    """An addition that may be reordered, so that a running sum becomes vector code."""
+    """Add two floats in a way that may be reordered, so that a running sum becomes vector code."""
     signature = types.float32(types.float32, types.float32)
     return signature, lambda context, builder, signature, args: builder.fadd(*args, flags=["reassoc", "nsz"])

@@ -16,7 +16,7 @@ _OURS: set[types.Type] = set()
 
 
 def unbox_quickly(dtype: np.dtype[np.void]) -> None:
-    """Records of any other dtype are left to Numba."""
+    """Have records of this dtype passed to kernels the quick way. Those of any other are left to Numba."""
     _OURS.add(numba.from_dtype(dtype))
     pythonapi._unboxers.functions[types.Record] = _unbox
 
@@ -24,7 +24,8 @@ def unbox_quickly(dtype: np.dtype[np.void]) -> None:
 def _unbox(kind: Any, record: Any, c: Any) -> Any:
     if kind not in _OURS:
         return boxing.unbox_record(kind, record, c)
-    builder, buffer = c.builder, c.pyapi.alloca_buffer()
+    builder = c.builder
+    buffer = c.pyapi.alloca_buffer()
     signature = ir.FunctionType(_PLAIN_BUFFER.type, [record.type, buffer.type, _PLAIN_BUFFER.type])
     get_buffer = cgutils.get_or_insert_function(builder.module, signature, "PyObject_GetBuffer")
     failed = cgutils.is_not_null(builder, builder.call(get_buffer, [record, buffer, _PLAIN_BUFFER]))
