@@ -2,71 +2,85 @@
 
 import dataclasses
 import difflib
+import functools
+import hashlib
 import inspect
 import os
 import pkgutil
 import re
 import sys
+from collections.abc import Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fh_env import Agent, AgentError
+from fh_agents import restrictions
+from fh_agents.catalogue import BUILT_IN as BUILT_IN
+from fh_agents.catalogue import IMAGINED_BIDDER, RETIRED, files_of
+from fh_agents.catalogue import NEWEST as NEWEST
+from fh_agents.styles import with_style
+from fh_env import Agent, AgentError, Rules
 from fh_env.support.paths import tier_folder
+from fh_env.support.words import printable
 
 if TYPE_CHECKING:
     from fh_agents.networks.tier_file import TierFile
 
-# Published results name these, so a bot that plays differently gets a new version beside the old.
-BUILT_IN = {
-    "random": "fh_agents.bots.chance:Random",
-    "beginner-v1": "fh_agents.bots.beginner:Beginner",
-    "club-v1": "fh_agents.bots.club:Club",
-    "counter-v1": "fh_agents.bots.counter:Counter",
-    "adept-v1": "fh_agents.networks.shipped:adept",
-    "expert-v1": "fh_agents.networks.shipped:expert",
-    "master-v1": "fh_agents.networks.shipped:master",
-    "adept-v2": "fh_agents.networks.shipped:adept_v2",
-    "expert-v2": "fh_agents.networks.shipped:expert_v2",
-    "master-v2": "fh_agents.networks.shipped:master_v2",
-}
-NEWEST = {name.rpartition("-v")[0]: name for name in BUILT_IN if "-v" in name}
-STYLES = {"sociable": "fh_agents.sociable:Sociable", "steady": "fh_agents.sociable:Steady"}
-
 IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
-_STYLED = re.compile(rf"(?:({'|'.join(STYLES)})-)+(.+)", re.IGNORECASE | re.ASCII)
+
+_TIER_MAKER = "fh_agents.networks.searching:make_tier"
+_WITH_STYLE = re.compile(rf"({'|'.join(restrictions.NAMES)})-(.+)", re.IGNORECASE | re.ASCII)
 _WITH_EFFORT = re.compile(r"(.+)@(\d{1,9})")
 
 
-def own_tiers() -> dict[str, Path]:
-    return {path.stem.lower(): path for path in sorted(tier_folder().glob("*.onnx"))}
+def load(spec: str | os.PathLike[str], seed: int | None = None, **settings: Any) -> Agent:
+    """Make the agent that a name, a tier's path or `module:attribute` stands for.
 
+    `counter@200` is short for `load("counter", samples=200)`, and makes any tier search. The name of a restriction
+    before any of these, as in `sociable-club` or `no-misere-expert`, gives the agent that style.
 
-def _plug_ins() -> dict[str, str]:
-    return {entry.name.lower(): entry.value for entry in entry_points(group="fh_env.agents")}
+    The attribute in `module:attribute` is an agent, or a class or function that makes one. It is given `settings`,
+    and `seed` if it has a parameter of that name.
+    """
+    return pin(spec).load(seed, **settings)
 
 
 def names() -> list[str]:
-    """Every name that loads, without the versioned ones: built in, then plug-ins, then the user's tiers."""
+    """List the names that load, without versions or styles: those built in, then plug-ins, then the user's tiers."""
     built_in = [re.sub(r"-v\d+$", "", name) for name in BUILT_IN]
     return list(dict.fromkeys([*built_in, *_plug_ins(), *own_tiers()]))
 
 
+def own_tiers() -> dict[str, Path]:
+    """Return the files in the user's tier folder, by the names that load them."""
+    return {path.stem.lower(): path for path in sorted(tier_folder().glob("*.onnx"))}
+
+
 def full_name(spec: str) -> str:
-    """The spec with a bot's version spelled out, for reports: `club` is `club-v1`."""
-    name, at, effort = spec.strip().partition("@")
-    return NEWEST[name.lower()] + at + effort if name.lower() in NEWEST else spec
+    """Spell out the version of a built-in agent, for reports: `club` becomes `club-v1`. Other specs stay as given."""
+    styles, name, effort = _parts_of(spec)
+    if name.lower() not in NEWEST:
+        return spec
+    return _spec_of(styles, NEWEST[name.lower()], effort)
 
 
-def load(spec: str | os.PathLike[str], seed: int | None = None, **settings: Any) -> Agent:
-    """Make an agent. `counter@200` is short for `load("counter", samples=200)`.
+def successor(spec: str) -> str:
+    """Replace a retired agent in a spec, keeping its styles and its effort. Other specs stay as given.
 
-    `sociable-` or `steady-` before any of these gives the agent that style.
-
-    The attribute in `module:attribute` is an agent, or a class or function that makes one. It is given
-    `seed` if it has a parameter of that name.
+    For example, `sociable-master-v1@100` becomes `sociable-master@100`.
     """
-    return pin(spec).load(seed, **settings)
+    styles, name, effort = _parts_of(spec)
+    if name.lower() not in RETIRED:
+        return spec
+    return _spec_of(styles, RETIRED[name.lower()], effort)
+
+
+def split_effort(spec: str) -> tuple[str, int | None]:
+    """Split `counter@200` into `counter` and 200. The number is None if the spec has none."""
+    found = _WITH_EFFORT.fullmatch(spec)
+    if found is None:
+        return spec, None
+    return found[1], int(found[2])
 
 
 @dataclasses.dataclass(frozen=True)
@@ -75,67 +89,135 @@ class Pinned:
 
     name: str
     maker: str
-    """As module:attribute."""
+    """What makes the agent, as `module:attribute`."""
     samples: int | None = None
     tier: "TierFile | None" = None
-    style: str | None = None
+    """The file of a tier that does not ship."""
+    built_in: str | None = None
+    """The versioned name of an agent that ships."""
+    styles: tuple[str, ...] = ()
 
     @property
     def digest(self) -> str | None:
-        """The SHA-256 of a tier's file, unless it is one that ships."""
+        """The SHA-256 of the file of a tier that does not ship, and None for any other agent."""
         return self.tier.digest if self.tier else None
 
     @property
     def takes_seed(self) -> bool:
-        return _makes_agents(maker := import_users(self.maker)) and "seed" in inspect.signature(maker).parameters
+        """Whether the agent is given a seed when it is made."""
+        maker = import_users(self.maker)
+        return _makes_agents(maker) and "seed" in inspect.signature(maker).parameters
+
+    def digests(self, rules: Rules) -> dict[str, str]:
+        """Return, by file name, the SHA-256 of every network that the agent uses under these rules.
+
+        That includes those that ship, and the one that a search imagines for its opponents. The result is empty for a
+        bot, and for a user's own code, whose networks cannot be known.
+        """
+        shipped = [self.built_in] if self.built_in else []
+        if self.maker == _TIER_MAKER and self.samples is not None:
+            shipped.append(IMAGINED_BIDDER)
+        paths = [files_of(name)[rules.preset] for name in shipped if rules.preset in files_of(name)]
+        digests = {path.name: _digest_of_shipped(path) for path in paths}
+        if self.tier:
+            digests[self.tier.path.name] = self.tier.digest
+        return digests
 
     def load(self, seed: int | None = None, **settings: Any) -> Agent:
-        given = {name: value for name, value in (("samples", self.samples), ("path", self.tier)) if value is not None}
-        agent = _make(self.name, import_users(self.maker), seed, given | settings)
-        return import_users(STYLES[self.style])(agent) if self.style else agent
+        """Make the agent afresh."""
+        if self.samples is not None:
+            settings = {"samples": self.samples} | settings
+        maker = import_users(self.maker)
+        if self.maker == _TIER_MAKER:
+            maker = functools.partial(maker, *self._name_and_files())
+        agent = _make(self.name, maker, seed, settings)
+        return with_style(agent, self.styles) if self.styles else agent
 
-
-def split_effort(spec: str) -> tuple[str, int | None]:
-    effort = _WITH_EFFORT.fullmatch(spec)
-    return (effort[1], int(effort[2])) if effort else (spec, None)
+    def _name_and_files(self) -> tuple[str, Mapping[str, "Path | TierFile"]]:
+        if self.tier:
+            return printable(self.tier.path.name), {self.tier.rules.preset: self.tier}
+        assert self.built_in is not None
+        plain_name = self.built_in.rpartition("-v")[0]
+        is_newest = NEWEST[plain_name] == self.built_in
+        return plain_name if is_newest else self.built_in, files_of(self.built_in)
 
 
 def pin(spec: str | os.PathLike[str]) -> Pinned:
+    """Look up a spec as `load` does, without making the agent yet."""
     if not isinstance(spec, str | os.PathLike):
         raise AgentError(f"an agent is a name, a tier's path or an object with act(view), not {spec!r:.60}")
-    spec, samples = split_effort(os.fspath(spec).strip())
-    name = NEWEST.get(spec.lower(), spec.lower())
-    if name in BUILT_IN:
-        return Pinned(spec, BUILT_IN[name], samples)
-    if IMPORT_PATH.fullmatch(spec) and not name.endswith(".onnx"):
-        return Pinned(spec, spec, samples)
-    if name in _plug_ins():
-        return Pinned(spec, _plug_ins()[name], samples)
-    is_a_file = name in own_tiers() or os.path.isfile(spec)  # noqa: PTH113
-    if not is_a_file and (styled := _STYLED.fullmatch(spec)):
-        return dataclasses.replace(pin(styled[2]), name=spec, samples=samples, style=styled[1].lower())
-    if is_a_file or name.endswith(".onnx"):
-        from fh_agents.networks.tier_file import open_tier
-
-        path = own_tiers().get(name) or Path(spec).expanduser()
-        return Pinned(spec, "fh_agents.networks.shipped:from_file", samples, open_tier(path))
-    hint = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name[:80], names(), 1))
-    raise AgentError(
-        f"there is no agent called {spec!r:.80}.{hint} Give one of {', '.join(names())}, "
-        "the path of an .onnx tier, or module:attribute."
-    )
+    spec = os.fspath(spec).strip()
+    styles, name, effort = _parts_of(spec)
+    if name.lower() in RETIRED:
+        return pin(successor(spec))
+    found = _find(name)
+    samples = found.samples if effort is None else effort
+    return dataclasses.replace(found, name=split_effort(spec)[0], samples=samples, styles=styles)
 
 
 def import_users(path: str) -> Any:
-    """What `module:attribute` names."""
-    # The `fh` script, unlike `python`, does not look in the working folder. Last, so that it shadows nothing.
-    if not path.startswith(("fh_agents.", "fh_train.")) and (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
+    """Import what `module:attribute` names, from an installed module or else from the working folder."""
+    # The `fh` script, unlike `python`, does not look in the working folder. It goes last, so that it shadows nothing.
+    is_ours = path.startswith(("fh_agents.", "fh_train."))
+    if not is_ours and str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
     try:
         return pkgutil.resolve_name(path)
     except (Exception, SystemExit) as error:  # Or a sys.exit(0) would pass for a clean finish.
-        hint = f". Name the module rather than its file: {path.replace('.py:', ':')}" * (".py:" in path)
+        hint = f". Name the module rather than its file: {path.replace('.py:', ':')}" if ".py:" in path else ""
         raise AgentError(f"cannot import {path}: {type(error).__name__}: {error}{hint}") from error
+
+
+def _parts_of(spec: str) -> tuple[tuple[str, ...], str, int | None]:
+    """Split a spec into its styles, its name and its effort. A tier or plug-in whose name starts like a style wins."""
+    name, effort = split_effort(spec.strip())
+    styles: list[str] = []
+    while len(styles) < len(restrictions.NAMES):
+        styled = _WITH_STYLE.fullmatch(name)
+        if styled is None or _is_a_file(name) or name.lower() in _plug_ins():
+            break
+        styles.append(styled[1].lower())
+        name = styled[2]
+    return tuple(styles), name, effort
+
+
+def _spec_of(styles: tuple[str, ...], name: str, effort: int | None) -> str:
+    styled = "-".join([*styles, name])
+    return styled if effort is None else f"{styled}@{effort}"
+
+
+def _find(spec: str) -> Pinned:
+    """Look up a name that has no style and no effort."""
+    name = NEWEST.get(spec.lower(), spec.lower())
+    if name in BUILT_IN:
+        entry = BUILT_IN[name]
+        return Pinned(spec, entry.maker or _TIER_MAKER, entry.samples, built_in=name)
+    if IMPORT_PATH.fullmatch(spec) and not name.endswith(".onnx"):
+        return Pinned(spec, spec)
+    if name in _plug_ins():
+        return Pinned(spec, _plug_ins()[name])
+    if _is_a_file(spec) or name.endswith(".onnx"):
+        from fh_agents.networks.tier_file import open_tier  # ONNX Runtime is slow to import.
+
+        path = own_tiers().get(name) or Path(spec).expanduser()
+        return Pinned(spec, _TIER_MAKER, tier=open_tier(path))
+    near = difflib.get_close_matches(name[:80], names(), 1)
+    hint = f" Did you mean {near[0]}?" if near else ""
+    choices = f"Give one of {', '.join(names())}, the path of an .onnx tier, or module:attribute."
+    raise AgentError(printable(f"there is no agent called {spec!r:.80}.{hint} {choices}"))
+
+
+def _is_a_file(name: str) -> bool:
+    return name.lower() in own_tiers() or os.path.isfile(name)  # noqa: PTH113 - Path raises on an overlong name.
+
+
+def _plug_ins() -> dict[str, str]:
+    return {entry.name.lower(): entry.value for entry in entry_points(group="fh_env.agents")}
+
+
+@functools.cache
+def _digest_of_shipped(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _makes_agents(maker: Any) -> bool:
@@ -143,21 +225,28 @@ def _makes_agents(maker: Any) -> bool:
 
 
 def _make(spec: str, maker: Any, seed: int | None, settings: dict[str, Any]) -> Agent:
-    agent = maker
     if _makes_agents(maker):
         try:
-            parameters = inspect.signature(maker).parameters
-            if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
-                for setting in settings.keys() - parameters.keys():
-                    raise AgentError(f"{spec} has no setting called {setting}")
-            seeding = {"seed": seed} if "seed" in parameters else {}
-            agent = maker(**seeding, **settings)
+            agent = _call(spec, maker, seed, settings)
         except AgentError:
             raise
         except (Exception, SystemExit) as error:
             raise AgentError(f"cannot make the agent {spec}: {type(error).__name__}: {error}") from error
     elif settings:
         raise AgentError(f"{spec} is a ready-made agent, so it takes no {', '.join(settings)}")
+    else:
+        agent = maker
     if not isinstance(agent, Agent):
         raise AgentError(f"{spec} is not an agent: it has no act(view) method")
     return agent
+
+
+def _call(spec: str, maker: Any, seed: int | None, settings: dict[str, Any]) -> Any:
+    parameters = inspect.signature(maker).parameters
+    takes_anything = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    unknown = [setting for setting in settings if setting not in parameters]
+    if unknown and not takes_anything:
+        raise AgentError(f"{spec} has no setting called {unknown[0]}")
+    if "seed" in parameters:
+        return maker(seed=seed, **settings)
+    return maker(**settings)

@@ -1,45 +1,87 @@
-"""Natural bidding: bids that show what they say, so that a person can partner the bidder and learn from it."""
+"""Styles: any agent, keeping to some restrictions on its calls. `fh_agents.load("sociable-expert")` makes one."""
+
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fh_env.agent import check_turn
+from fh_agents.bots.club.bot import club_move
+from fh_agents.bots.club.weights import CLUB_V1
+from fh_agents.restrictions import barred_calls, checked
+from fh_agents.restrictions.natural import unnatural_bids as unnatural_bids
+from fh_env import Agent, Rules, View, Views
+from fh_env.agent import check_turn, name_of, notice_of
 from fh_env.core.arrays import as_tables
-from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID
-from fh_env.core.bits import count, has
-from fh_env.core.cards import ACE, JOKER_BIT, KING, NO_TRUMPS, RANKS, STRAINS, SUIT_CARDS, SUITS
-from fh_env.core.native.jit import large_kernel
-from fh_env.core.table import AUCTION, Tables
-from fh_env.game import View
+from fh_env.core.batched import Flags, Indices
+from fh_env.core.bids import ACTION_COUNT, BIDS, FIRST_BID
 from fh_env.notation.names import action_index
 
-TRUMPS_TO_NAME, HIGH_CARDS_TO_NAME, TO_RAISE = 4, 3, 2
-
-_HIGH_CARDS = JOKER_BIT | sum(1 << suit * RANKS + rank for suit in range(SUITS) for rank in (KING, ACE))
-# [strain]: the cards that a bid shows. The Joker and the left bower count as trumps.
-_SHOWN = np.array([*(SUIT_CARDS[suit, suit] for suit in range(SUITS)), _HIGH_CARDS])
+__all__ = ["is_natural", "with_style"]
 
 
 def is_natural(view: View, move: int | str) -> bool:
-    """For the seat to act. A suit shows four trumps, no-trumps three of the aces, kings and Joker, and a raise two.
+    """Say whether a move by the seat to act shows no more than that seat holds.
 
+    A suit shows four trumps, no-trumps three of the aces, kings and Joker, and a raise of partner's strain two.
     Every other move is natural.
     """
-    check_turn("is_natural", tables := as_tables(view.table))
+    tables = as_tables(view.table)
+    check_turn("is_natural", tables)
     return not unnatural_bids(tables)[0, action_index(move)]
 
 
-@large_kernel
-def unnatural_bids(tables: Tables) -> NDArray[np.bool_]:
-    """`[n, action]`, for the seat to act at each table."""
-    unnatural = np.zeros((len(tables), ACTION_COUNT), np.bool_)
-    for n in range(len(tables)):
-        table, seat = tables[n], tables[n].to_act
-        partners = table.bids[seat ^ 2] if table.rules.sides < table.rules.seats else 0
-        for strain in range(STRAINS if table.phase == AUCTION else 0):
-            needed = HIGH_CARDS_TO_NAME if strain == NO_TRUMPS else TRUMPS_TO_NAME
-            for bid in BID_OF[:, strain]:
-                needed = TO_RAISE if has(partners, bid) else needed
-            for bid in BID_OF[:, strain]:
-                unnatural[n, FIRST_BID + bid] = count(table.hands[seat] & _SHOWN[strain]) < needed
-    return unnatural
+def with_style(agent: Agent, restrictions: Iterable[str]) -> Agent:
+    """Return an agent that plays as this one does, but never makes a call that the named restrictions bar.
+
+    A tier chooses among the calls that are left. Any other agent makes its own call if that is allowed, and otherwise
+    the one that `club` would.
+    """
+    from fh_agents.networks.tier import Tier  # It imports ONNX Runtime, which `is_natural` can do without.
+
+    if isinstance(agent, Tier):
+        return agent.with_style(restrictions)
+    return Styled(agent, restrictions)
+
+
+class Styled:
+    """An agent whose barred calls are replaced by `club`'s."""
+
+    def __init__(self, agent: Agent, restrictions: Iterable[str]) -> None:
+        self.agent = agent
+        self.restrictions = checked(restrictions)
+        self.name = "-".join([*self.restrictions, name_of(agent)])
+        self.stateless = getattr(agent, "stateless", False)
+
+    @property
+    def fingerprint(self) -> str | None:
+        """The agent's own fingerprint, if it has one."""
+        return getattr(self.agent, "fingerprint", None)
+
+    def notice(self, rules: Rules) -> str | None:
+        """Pass on what the agent says of these rules."""
+        return notice_of(self.agent, rules)
+
+    def act(self, view: View) -> int:
+        """Return the agent's move, or the call that replaces it."""
+        return int(self.act_batch(Views.of(view))[0])
+
+    def act_batch(self, views: Views) -> Indices:
+        """Return a move for each view, as `act` does."""
+        if hasattr(self.agent, "act_batch"):
+            actions = np.array(self.agent.act_batch(views))
+        else:
+            actions = np.array([action_index(self.agent.act(view)) for view in views])
+        barred = barred_calls(self.restrictions, views.tables)
+        # Compared, not used as an index: an answer that is no action must reach the caller, who reports it.
+        chosen = actions[:, None] == np.arange(ACTION_COUNT)
+        for row in np.flatnonzero((barred & chosen).any(1)):
+            actions[row] = _second_choice(views[int(row)], barred[row])
+        return actions
+
+
+def _second_choice(view: View, barred: Flags) -> int:
+    """Return `club`'s call, or the lowest bid that is allowed if `club` would pass and may not."""
+    barred_bids = barred[FIRST_BID : FIRST_BID + BIDS] @ (1 << np.arange(BIDS))
+    call = club_move(CLUB_V1.record, view.table, barred_bids)
+    if barred[call]:
+        return next(action for action in view.legal_actions if not barred[action])
+    return call

@@ -23,7 +23,7 @@ PINS = {
     )
 }
 # A network's rounding differs between processors, which can tip a near tie. A search magnifies that.
-LEAST_AGREEMENT = {"adept-v1": 0.99, "expert-v1": 0.99, "mine.onnx": 0.99, "master-v1@16": 0.85}
+LEAST_AGREEMENT = {"adept-v1": 0.99, "expert-v1": 0.99, "mine.onnx": 0.99}
 LEAST_AGREEMENT |= {"adept-v2": 0.99, "expert-v2": 0.99, "master-v2@16": 0.85}
 
 

@@ -1,4 +1,4 @@
-"""The built-in network in kernels, used only once it has been seen to agree with the network that it stands for."""
+"""The kernel back end: the built-in network compiled, and used only once it agrees with the network it stands for."""
 
 import functools
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from fh_agents.networks.features import wiring_for
 from fh_agents.networks.forward import compiled
 from fh_agents.networks.layers import Matrix
-from fh_agents.networks.router import routes
+from fh_agents.networks.router import Shape, routes
 from fh_agents.search.equals import distinct_masks
 from fh_env import ACTIONS, Batch, Phase, Rules
 from fh_env.core.arrays import join, take
@@ -17,62 +17,99 @@ from fh_env.core.bids import FIRST_BID, MISERE, OPEN_MISERE, PASS
 from fh_env.core.table import Tables
 from fh_env.support.threads import even_shares, share_out
 
-_WORTH_A_THREAD = 128  # tables
-_ROUNDING = 0.01  # The kernels' error stays within this share of the largest logit.
-_COARSE_ROUNDING = 0.05
+_TABLES_WORTH_A_THREAD = 128
+
+# The kernels' error stays within these shares of the largest logit.
+_ROUNDING = 0.01
+_ROUNDING_WITH_AMX = 0.05
+
+_PROBED_MOVES = 36
 
 
 class NotThisNetwork(ValueError):
-    """The kernels are for another architecture."""
+    """The weights are not those of the built-in network, or the kernels do not compute what that network does."""
 
 
-class CompiledNetwork:
-    """`weights` has each specialist's. `expected` is the real network's logits at the `probes`."""
+class KernelBackend:
+    """The built-in network in compiled kernels, which are several times as fast as its graph.
+
+    `weights` holds each specialist's, by their names in torch. `expected` holds the real network's logits at the
+    `probes`, and `NotThisNetwork` is raised unless the kernels agree with them. `use_amx` rounds more coarsely, for
+    speed, on a processor that has those instructions.
+    """
 
     def __init__(
         self,
-        preset: str,
-        width: int,
-        blocks: int,
+        shape: Shape,
         weights: Sequence[Mapping[str, Matrix]],
         expected: Matrix,
-        is_coarse: bool = False,
+        use_amx: bool = False,
+        threads: int = 1,
     ) -> None:
+        self.threads = threads
+        wiring = wiring_for(shape.preset)
         try:
-            self._specialists = [compiled(wiring_for(preset), width, blocks, own, is_coarse) for own in weights]
+            self._specialists = [compiled(wiring, shape.width, shape.blocks, own, use_amx) for own in weights]
         except (KeyError, ValueError) as error:
             raise NotThisNetwork("its weights have other names or shapes") from error
-        tables = probes(preset)
-        considered = distinct_masks(tables, everywhere := np.arange(len(tables)))
-        gap = np.abs(self.logits(tables, everywhere) - expected)[considered].max()
-        if not gap <= (_COARSE_ROUNDING if is_coarse else _ROUNDING) * np.abs(expected[considered]).max():
+        self._check(probes(shape.preset), expected, _ROUNDING_WITH_AMX if use_amx else _ROUNDING)
+
+    def logits(self, tables: Tables, where: Indices) -> Matrix:
+        """Return `[n, action]` logits for the seat to act at each chosen table. Only legal actions' mean anything."""
+        logits = np.empty((len(where), len(ACTIONS)), np.float32)
+        for specialist, places in routes(len(self._specialists), tables, where):
+            logits[places] = self._run(specialist, tables, where[places])
+        return logits
+
+    def _run(self, specialist: int, tables: Tables, where: Indices) -> Matrix:
+        forward = self._specialists[specialist]
+        logits = np.empty((len(where), len(ACTIONS)), np.float32)
+        threads = max(min(self.threads, len(where) // _TABLES_WORTH_A_THREAD), 1)
+        share_out(lambda share: forward(tables, where[share], logits[share]), even_shares(len(where), threads))
+        return logits
+
+    def _check(self, tables: Tables, expected: Matrix, rounding: float) -> None:
+        everywhere = np.arange(len(tables))
+        considered = distinct_masks(tables, everywhere)
+        ours = self.logits(tables, everywhere)[considered]
+        theirs = expected[considered]
+        gap = np.abs(ours - theirs).max()
+        is_close = gap <= rounding * np.abs(theirs).max()  # False for NaN too.
+        if not is_close:
             raise NotThisNetwork(f"its logits differ by up to {gap:.2g}")
 
-    def logits(self, tables: Tables, where: Indices, threads: int = 1) -> Matrix:
-        """`[n, action]`, for the seat to act at each chosen table. Only those of legal actions mean anything."""
-        logits = np.empty((len(where), len(ACTIONS)), np.float32)
-        for number, places in routes(len(self._specialists), tables, where):
-            logits[places] = self._run(number, tables, where[places], threads)
-        return logits
 
-    def _run(self, number: int, tables: Tables, where: Indices, threads: int) -> Matrix:
-        logits, forward = np.empty((len(where), len(ACTIONS)), np.float32), self._specialists[number]
-        shares = even_shares(len(where), max(min(threads, len(where) // _WORTH_A_THREAD), 1))
-        share_out(lambda share: forward(tables, where[share], logits[share]), shares)
-        return logits
+class CompiledNetwork:
+    """To be deleted."""
+
+    def __init__(
+        self, preset: str, width: int, blocks: int, weights: Sequence[Mapping[str, Matrix]], expected: Matrix, amx: bool
+    ) -> None:
+        self._backend = KernelBackend(Shape(preset, width, blocks, len(weights)), weights, expected, amx)
+
+    def logits(self, tables: Tables, where: Indices, threads: int = 1) -> Matrix:
+        """To be deleted."""
+        self._backend.threads = threads
+        return self._backend.logits(tables, where)
 
 
 @functools.cache
 def probes(preset: str) -> Tables:
-    """Some positions to try a network on, from every phase of a suit contract, no-trumps and each misère."""
-    rules, found = Rules.of(preset), []
-    seven = ACTIONS.index("7S")
-    auctions = [(PASS, seven), (PASS, ACTIONS.index("8H")), (seven, ACTIONS.index("7NT"))]
-    auctions += [(seven, FIRST_BID + bid) for bid in (MISERE, OPEN_MISERE) if rules.misere]
-    batch = Batch(len(auctions), rules, seed=0, episode="hand")
-    for move in range(36):
+    """Return some positions to try a network on, from every phase of a suit contract, no-trumps and each misère."""
+    rules = Rules.of(preset)
+    seven_spades = ACTIONS.index("7S")
+    openings = [(PASS, seven_spades), (PASS, ACTIONS.index("8H")), (seven_spades, ACTIONS.index("7NT"))]
+    if rules.misere:
+        openings += [(seven_spades, FIRST_BID + MISERE), (seven_spades, FIRST_BID + OPEN_MISERE)]
+
+    batch = Batch(len(openings), rules, seed=0, episode="hand")
+    found = []
+    for move in range(_PROBED_MOVES):
         if move < 3 or move % 3 == 0:
             found.append(take(batch.tables, np.arange(len(batch))))
-        bidding = batch.tables["phase"] == Phase.AUCTION
-        batch.step([calls[move] for calls in auctions] if move < 2 else np.where(bidding, PASS, batch.random_actions()))
+        if move < 2:
+            batch.step([calls[move] for calls in openings])
+        else:
+            is_bidding = batch.tables["phase"] == Phase.AUCTION
+            batch.step(np.where(is_bidding, PASS, batch.random_actions()))
     return join(found)

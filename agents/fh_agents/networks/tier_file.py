@@ -16,23 +16,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_agents import restrictions
 from fh_agents.networks.router import MISERES, Shape
 from fh_env import ACTIONS, HISTORY_SHAPE, OBSERVATION_SIZE, OBSERVATION_VERSION, AgentError, FhError, Rules
 from fh_env.core.cards import CARDS
 from fh_env.core.table import MAX_SEATS
+from fh_env.support.words import in_a_list, printable
 
 # ONNX Runtime sends telemetry unless this is set before it is first imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
-TIER_VERSION = 1
+TIER_VERSION = 2
+"""The version of the format that is written. Version 1, which has no restrictions, is read too."""
+
 METADATA_KEY = "fh_env"
 MAX_TIER_BYTES = 512 * 2**20
 MAX_METADATA_CHARACTERS = 2**20
 INPUTS = {"observation": (OBSERVATION_SIZE,), "action_mask": (len(ACTIONS),), "history": HISTORY_SHAPE}
 OUTPUTS = {"logits": (len(ACTIONS),), "beliefs": (CARDS, MAX_SEATS)}
 
+_VERSIONS_READ = {"version": (1, TIER_VERSION), "observation_version": (OBSERVATION_VERSION,)}
 _CHUNK = 256  # Larger batches spill out of the processor's cache.
 _INPUT_TYPES = {"tensor(int8)": np.int8, "tensor(float)": np.float32}
 
@@ -40,14 +45,21 @@ Rows = NDArray[np.int8]
 
 
 class TierFile:
-    """Safe to share between threads. It holds the file's content, whatever becomes of the file."""
+    """A tier's file, opened and checked. It holds the content, whatever becomes of the file, and threads may share it.
+
+    `metadata` is the file's JSON object, `rules` are those that it was trained for, and `restrictions` names the
+    restrictions on its calls. A file that breaks the contract raises `AgentError`.
+    """
 
     def __init__(self, path: Path, content: bytes) -> None:
-        self.path, self._content = path, content
+        self.path = path
+        self._content = content
         self._session = self._start_session()
         self.metadata = self._read_metadata()
+        self._check_versions()
         try:
             self.rules = Rules.of(self.metadata.get("rules", "no rules given"))
+            self.restrictions = self._read_restrictions()
         except FhError as error:
             raise self._fault(f"its metadata is wrong: {error}") from error
         self.inputs = self._check_inputs()
@@ -55,13 +67,52 @@ class TierFile:
         if "logits" not in self.outputs:
             raise self._fault("it has no output called logits")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tier_from, (self.path, self._content)
+
     @functools.cached_property
     def digest(self) -> str:
         """The file's SHA-256."""
         return hashlib.sha256(self._content).hexdigest()
 
+    @functools.cached_property
+    def weights(self) -> dict[str, NDArray[np.float32]]:
+        """The graph's float32 constants, by name. The first use imports `onnx`, which is slow."""
+        return {
+            tensor.name: np.frombuffer(tensor.raw_data, "<f4").reshape(tuple(tensor.dims))
+            for tensor in self._parsed().graph.initializer
+            if tensor.data_type == tensor.FLOAT and tensor.raw_data
+        }
+
+    def network_shape(self) -> Shape | None:
+        """Return the size of the built-in network, if the metadata claims that the file holds one."""
+        network = self.metadata.get("network")
+        if not isinstance(network, dict):
+            return None
+        sizes = [network.get("width"), network.get("blocks"), network.get("specialists", 1)]
+        if not all(isinstance(size, int) and size > 0 for size in sizes):
+            return None
+        shape = Shape(self.rules.preset, *sizes)
+        return shape if shape.specialists <= MISERES + 1 else None
+
+    def logits(self, observations: Rows, masks: Rows, histories: Rows | None = None) -> NDArray[np.float32]:
+        """Return a logit for each action, with minus infinity where it is illegal. No restriction is applied.
+
+        `histories` is needed only if `inputs` has `history`.
+        """
+        legal = masks.astype(bool)
+        logits = np.where(legal, self._run("logits", observations, masks, histories), -np.inf)
+        best = logits.max(1)[legal.any(1)]
+        if not np.isfinite(best).all():
+            raise self._fault("its logits are not finite numbers")
+        return logits
+
+    def beliefs(self, observations: Rows, masks: Rows, histories: Rows | None = None) -> NDArray[np.float32]:
+        """Return, for each card, the chance that it is with nobody, or with each seat to the left in turn."""
+        return self._run("beliefs", observations, masks, histories)
+
     def _fault(self, reason: str) -> AgentError:
-        return AgentError(f"{self.path} cannot be used as a tier: {reason}")
+        return _refusal(f"{self.path} cannot be used as a tier: {reason}")
 
     def _start_session(self) -> Any:
         # ONNX Runtime would look for these in the working folder, and might find another model's.
@@ -71,10 +122,12 @@ class TierFile:
                 " or onnx.save(onnx.load(path), path)"
             )
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.intra_op_num_threads = 1
+        options.inter_op_num_threads = 1
         options.log_severity_level = 4  # Failures reach the user as errors instead.
         try:
-            return onnxruntime.InferenceSession(self._content, options, ["CPUExecutionProvider"])
+            # With its fallback on, ONNX Runtime prints some failures, with names from the file, and tries again.
+            return onnxruntime.InferenceSession(self._content, options, ["CPUExecutionProvider"], enable_fallback=False)
         except Exception as error:
             if "INVALID_PROTOBUF" in str(error):
                 raise self._fault("it is damaged, or not an ONNX model") from error
@@ -90,38 +143,38 @@ class TierFile:
             metadata = None
         if not isinstance(metadata, dict):
             raise self._fault("its metadata is not a JSON object of at most 1 MiB")
-        for key, known in (("version", TIER_VERSION), ("observation_version", OBSERVATION_VERSION)):
-            if metadata.get(key) != known:
-                raise self._fault(f"its {key} is {metadata.get(key)!r:.20}, and this release reads {known}")
         return metadata
 
+    def _check_versions(self) -> None:
+        for key, known in _VERSIONS_READ.items():
+            version = self.metadata.get(key)
+            if version not in known:
+                raise self._fault(f"its {key} is {version!r:.20}, and this release reads {in_a_list(known)}")
+
+    def _read_restrictions(self) -> tuple[str, ...]:
+        if self.metadata["version"] == 1:
+            return ()
+        names = self.metadata.get("restrictions", [])
+        if not isinstance(names, list):
+            raise AgentError(f"its restrictions must be a list of names, not {names!r:.40}")
+        return restrictions.checked(names)
+
     def _check_inputs(self) -> dict[str, Any]:
+        """Return the type of each input that the graph takes."""
         inputs = self._session.get_inputs()
         for given in inputs:
             if given.name not in INPUTS:
                 raise self._fault(f"its inputs may be only {', '.join(INPUTS)}, not {given.name!r:.40}")
             shape = INPUTS[given.name]
-            if given.type not in _INPUT_TYPES or tuple(given.shape[1:]) != shape or type(given.shape[0]) is int:
+            has_shape = tuple(given.shape[1:]) == shape and type(given.shape[0]) is not int
+            if given.type not in _INPUT_TYPES or not has_shape:
                 sizes = ", ".join(map(str, shape))
                 raise self._fault(f"its {given.name} must be int8 or float32, shaped [any, {sizes}]")
         return {given.name: _INPUT_TYPES[given.type] for given in inputs}
 
-    def logits(self, observations: Rows, masks: Rows, histories: Rows | None = None) -> NDArray[np.float32]:
-        """For each action; minus infinity where it is illegal. `histories` is needed only if `inputs` has it."""
-        logits, legal = self._run("logits", observations, masks, histories), masks.astype(bool)
-        if not np.isfinite(np.where(legal, logits, -np.inf).max(1)[legal.any(1)]).all():
-            raise self._fault("its logits are not finite numbers")
-        return np.where(legal, logits, -np.inf)
-
-    def beliefs(self, observations: Rows, masks: Rows, histories: Rows | None = None) -> NDArray[np.float32]:
-        """For each card, the chance that it is with nobody, or with each seat to the left in turn."""
-        return self._run("beliefs", observations, masks, histories)
-
     def _run(self, output: str, *arrays: Any) -> NDArray[np.float32]:
-        named, results = (
-            dict(zip(INPUTS, arrays, strict=True)),
-            np.empty((len(arrays[0]), *OUTPUTS[output]), np.float32),
-        )
+        named = dict(zip(INPUTS, arrays, strict=True))
+        results = np.empty((len(arrays[0]), *OUTPUTS[output]), np.float32)
         for start in range(0, len(results), _CHUNK):
             rows = slice(start, start + _CHUNK)
             feed = {name: named[name][rows].astype(kind, copy=False) for name, kind in self.inputs.items()}
@@ -134,25 +187,8 @@ class TierFile:
             results[rows] = result
         return results
 
-    def network_shape(self) -> Shape | None:
-        """That of the built-in network, if the metadata claims to hold it."""
-        match self.metadata.get("network"):
-            case {"width": int(width), "blocks": int(blocks), **rest} if min(width, blocks) > 0:
-                if isinstance(specialists := rest.get("specialists", 1), int) and 0 < specialists <= MISERES + 1:
-                    return Shape(self.rules.preset, width, blocks, specialists)
-        return None
-
-    @functools.cached_property
-    def weights(self) -> dict[str, NDArray[np.float32]]:
-        """The graph's float32 constants, by name."""
-        return {
-            tensor.name: np.frombuffer(tensor.raw_data, "<f4").reshape(tuple(tensor.dims))
-            for tensor in self._parsed().graph.initializer
-            if tensor.data_type == tensor.FLOAT and tensor.raw_data
-        }
-
     def _parsed(self) -> Any:
-        """Empty for what only ONNX Runtime can read, as it also has a format of its own."""
+        """Return the model, or an empty one for what only ONNX Runtime can read, as it has a format of its own too."""
         import onnx  # It is slow to import, and most play does without.
         from google.protobuf.message import DecodeError
 
@@ -161,47 +197,49 @@ class TierFile:
         except DecodeError:
             return onnx.ModelProto()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tier_from, (self.path, self._content)
-
-
-def _tensors(message: Any) -> Iterator[Any]:
-    """Every tensor in a model, however deep in subgraphs and attributes."""
-    if message.DESCRIPTOR.name == "TensorProto":
-        yield message
-        return
-    for field, value in message.ListFields():
-        if field.message_type:
-            for part in [value] if hasattr(value, "ListFields") else value:
-                yield from _tensors(part)
-
-
-def _reason(error: Exception) -> str:
-    """ONNX Runtime's words, without the C++ function that it says them in."""
-    words = " ".join(str(error).split()).removeprefix("[ONNXRuntimeError] : ")
-    return re.sub(r"\S+\.(?:cc|h):\d+ .*?\) (?:const )?(?=[A-Z])", "", words)[:400]
-
 
 def open_tier(path: Path) -> TierFile:
-    """Opening the same unchanged file again is free."""
+    """Open a tier's file, or raise `AgentError`. Opening the same unchanged file again costs nothing."""
     try:
         status = path.stat()
         if status.st_size > MAX_TIER_BYTES:
-            raise AgentError(f"{path} cannot be used as a tier: the limit is {MAX_TIER_BYTES >> 20} MiB")
+            raise _refusal(f"{path} cannot be used as a tier: the limit is {MAX_TIER_BYTES >> 20} MiB")
         return _open(path.resolve(), status.st_ino, status.st_mtime_ns, status.st_size)
     except OSError as error:
-        raise AgentError(f"cannot read the tier {path}: {error.strerror}") from error
+        raise _refusal(f"cannot read the tier {path}: {error.strerror}") from error
+
+
+@functools.lru_cache(maxsize=16)
+def tier_from(path: Path, content: bytes) -> TierFile:
+    """Return the tier with this content, which is made only once in each process."""
+    return TierFile(path, content)
 
 
 @functools.lru_cache(maxsize=16)
 def _open(path: Path, *stamp: int) -> TierFile:
     if zipfile.is_zipfile(path):
-        raise AgentError(
-            f"{path} is not a tier yet. If it is a MaskablePPO model or a checkpoint, run: fh export {path}"
-        )
+        raise _refusal(f"{path} is not a tier yet. If it is a MaskablePPO model or a checkpoint, run: fh export {path}")
     return tier_from(path, path.read_bytes())
 
 
-@functools.lru_cache(maxsize=16)
-def tier_from(path: Path, content: bytes) -> TierFile:
-    return TierFile(path, content)
+def _refusal(message: str) -> AgentError:
+    """A message may quote a stranger's file, which must not be able to command the terminal."""
+    return AgentError(printable(message))
+
+
+def _tensors(message: Any) -> Iterator[Any]:
+    """Yield every tensor in a model, however deep in subgraphs and attributes."""
+    if message.DESCRIPTOR.name == "TensorProto":
+        yield message
+        return
+    for field, value in message.ListFields():
+        if field.message_type:
+            is_repeated = not hasattr(value, "ListFields")
+            for part in value if is_repeated else [value]:
+                yield from _tensors(part)
+
+
+def _reason(error: Exception) -> str:
+    """Return ONNX Runtime's words, without the C++ function that it says them in."""
+    words = " ".join(str(error).split()).removeprefix("[ONNXRuntimeError] : ")
+    return re.sub(r"\S+\.(?:cc|h):\d+ .*?\) (?:const )?(?=[A-Z])", "", words)[:400]
