@@ -7,36 +7,45 @@ from fh_env import FhError
 from fh_env.agent import AgentFault
 from fh_env.notation.names import SEAT_NAMES
 from fh_env.records import Record, dumps
+from fh_env.support.words import printable
 
 
 class ArenaError(FhError, ValueError):
-    """A contest that cannot be held as asked, or whose worker died."""
+    """A contest cannot be held as asked, or one of its workers died."""
 
     result: Any = None
-    """What was finished, as for `Interrupted`."""
+    """The `Result` or `League` of what was finished, or None if nothing was."""
 
 
 class Fault(FhError):
-    """An agent raised, or chose an illegal move. `record.replay()` stands just before that decision."""
+    """An agent raised an exception, or chose an illegal move.
+
+    `record.replay()` stands just before that decision. `trace` is the agent's own traceback, if it raised. In a league,
+    `others` holds the faults that other agents committed later.
+    """
 
     result: Any = None
-    """What was finished, as for `Interrupted`."""
+    """The `Result` or `League` of what was finished, or None if nothing was."""
 
     def __init__(self, agent: str, reason: str, record: Record, trace: str) -> None:
         super().__init__(agent, reason, record, trace)
-        self.agent, self.reason, self.record = agent, reason, record
+        self.agent = agent
+        self.reason = reason
+        self.record = record
         self.trace = trace
-        """The agent's own traceback, if it raised."""
         self.others: list[Fault] = []
-        """In a league, the faults of other agents that came later."""
 
     @classmethod
     def of(cls, agent: str, fault: AgentFault, record: Record) -> "Fault":
+        """Lay a fault from the playout loop on the agent with this name."""
         error = fault.__cause__
-        return cls(agent, fault.reason, record, "" if error is None else "".join(traceback.format_exception(error)))
+        trace = "" if error is None else "".join(traceback.format_exception(error))
+        # The message of an exception may quote anything, such as a language model's reply.
+        printable_trace = "\n".join(printable(line) for line in trace.split("\n"))
+        return cls(agent, printable(fault.reason), record, printable_trace)
 
     def __str__(self) -> str:
-        seat = SEAT_NAMES[self.record.replay().to_act or 0]
+        seat = SEAT_NAMES[self.record.replay().view().seat]
         return (
             f"{self.agent}, as {seat}, {self.reason}\n"
             f"This record stops just before that decision. Save it to a file for `fh replay`:\n"
@@ -45,8 +54,13 @@ class Fault(FhError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C. `result` is the `Result` or `League` of what was finished, or None if nothing was."""
+    """Ctrl-C stopped the work. `result` is the `Result`, `League` or `Diagnosis` of what was finished, or None."""
 
     def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
+
+
+def attach_result(error: BaseException, result: object) -> None:
+    """Let an error of any class carry what was finished before it, as its `result`."""
+    vars(error)["result"] = result

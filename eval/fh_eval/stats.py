@@ -6,14 +6,16 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fh_env.support.estimate import UNKNOWN, Estimate
+from fh_env.support.estimate import UNKNOWN, Estimate, Share
+
+__all__ = ["mean_of", "ratio_of", "share_of"]
 
 _Z = NormalDist().inv_cdf(0.975)
 _T_FOR_FEW = (math.inf, 12.7062, 4.3027, 3.1824, 2.7764)
 
 
 def student_t(freedom: int) -> float:
-    """The 97.5th percentile of Student's t, by Fisher's expansion: within 0.001, and no need of SciPy."""
+    """Return the 97.5th percentile of Student's t, to within 0.001. Fisher's expansion spares us SciPy."""
     if freedom < len(_T_FOR_FEW):
         return _T_FOR_FEW[freedom]
     terms = (
@@ -26,34 +28,39 @@ def student_t(freedom: int) -> float:
 
 
 def mean_of(values: ArrayLike) -> Estimate:
+    """Estimate the mean of some independent values, with Student's interval."""
     return ratio_of(values, np.ones(np.shape(values)))
 
 
 def ratio_of(totals: ArrayLike, counts: ArrayLike) -> Estimate:
-    """`sum(totals) / sum(counts)`, where a unit may hold several hands that depend on each other, or none."""
-    totals, counts = np.asarray(totals, np.float64), np.asarray(counts, np.float64)
+    """Estimate `sum(totals) / sum(counts)`, where a unit may hold several hands that depend on each other, or none."""
+    totals = np.asarray(totals, np.float64)
+    counts = np.asarray(counts, np.float64)
     units = int(np.count_nonzero(counts))
-    if not units:
+    if units == 0:
         return UNKNOWN
     ratio = float(totals.sum() / counts.sum())
     if units == 1:
         return Estimate.around(ratio, math.inf)
-    variance = np.square(totals - ratio * counts).sum() * units / (units - 1) / counts.sum() ** 2
+    residuals = totals - ratio * counts
+    variance = np.square(residuals).sum() * units / (units - 1) / counts.sum() ** 2
     return Estimate.around(ratio, student_t(units - 1) * math.sqrt(variance))
 
 
-def share_of(hits: ArrayLike, tries: ArrayLike) -> Estimate:
-    """As `ratio_of`, for a rate. It is Wilson's interval, which stays honest near 0 and 1.
+def share_of(hits: ArrayLike, tries: ArrayLike) -> Share:
+    """Estimate the rate `sum(hits) / sum(tries)` with Wilson's interval, which stays honest near 0 and 1.
 
-    The number of trials is that of independent ones which would vary as much as these units do.
+    Where a unit holds several tries, they count as the number of independent trials that would vary as much.
     """
     ratio = ratio_of(hits, tries)
     if ratio is UNKNOWN:
-        return ratio
-    share, trials = ratio.mean, float(np.count_nonzero(tries))
+        return Share(*UNKNOWN)
+    share = ratio.mean
     if 0 < ratio.error < math.inf and np.max(tries) > 1:
         trials = share * (1 - share) * (_Z / ratio.error) ** 2
+    else:
+        trials = float(np.count_nonzero(tries))
     pull = _Z**2 / trials
     centre = (share + pull / 2) / (1 + pull)
     error = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Estimate(share, max(centre - error, 0.0), min(centre + error, 1.0))
+    return Share(share, max(centre - error, 0.0), min(centre + error, 1.0))

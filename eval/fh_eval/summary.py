@@ -1,4 +1,4 @@
-"""Results as the terminal shows them."""
+"""Results as the terminal shows them. Whatever holds an agent's name is a `Text`, which is never read as markup."""
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -7,133 +7,165 @@ from rich.text import Text
 
 from fh_env.core.bids import LOWEST_LEVEL
 from fh_env.core.cards import HAND_SIZE
-from fh_env.notation.names import STRAIN_NAMES, SUIT_SYMBOLS, pretty
-from fh_eval.arena.results import Contracts, Result, TeamResult
-from fh_eval.leagues.round_robin import League
-from fh_eval.wording import (
-    NOT_SIGNIFICANT,
-    duration,
-    lead,
-    league_extent,
-    league_measure,
-    pairing,
-    percent,
-    points,
-    rules_name,
-    units,
-    unrated,
-    verdict,
-)
+from fh_env.notation.names import SEAT_NAMES, STRAIN_NAMES, SUIT_SYMBOLS, pretty
+from fh_eval import wording
+from fh_eval.arena.results import Contracts, Result, Role, TeamResult
+from fh_eval.diagnosis.decisions import Mistake
+from fh_eval.diagnosis.substitution import Diagnosis
+from fh_eval.leagues.standings import League
 
 _LEVELS = range(LOWEST_LEVEL, HAND_SIZE + 1)
 
 
-def summarise(result: Result) -> RenderableType:
-    finding = Text(verdict(result), "bold" if result.significant else "bold yellow")
-    contracts = [_contracts(team) for team in result.teams if team.contracts]
-    return Group(
-        *_heading(result),
-        "",
-        _headline(result),
-        "",
-        finding,
-        "",
-        _roles(result),
-        *contracts,
-        *_counts(result),
-        _timing(result),
-    )
-
-
-def summarise_league(league: League) -> RenderableType:
-    standings = grid("", f"Rating, {league.unit}", "Lead over the next")
-    cross = grid(league_measure(league), *(str(place) for place in range(1, len(league.names) + 1)))
-    for place, standing in enumerate(league.standings, 1):
-        team, name = standing.team, standing.name
-        standings.add_row(f"{place} {name}", points(standing.rating), lead(standing))
-        cells = ("" if other.team == team else pairing(league, team, other.team) for other in league.standings)
-        cross.add_row(f"{place} {name}", *cells)
-    footnote = f"± is a 95% interval. {NOT_SIGNIFICANT} marks a difference that is not significant."
-    heading = Text(league_extent(league), "bold"), *_files(league.digests)
-    return Group(*heading, "", standings, "", cross, "", footnote, *map(Text, unrated(league)))
-
-
 def grid(*headings: str) -> Table:
-    """A plain table with labels on the left and figures on the right. Long names fold and are never cut."""
+    """Make a plain table, with labels on the left and figures on the right. Long names fold and are never cut."""
     columns = [Column(Text(heading), justify="right", overflow="fold") for heading in headings]
     columns[0].justify = "left"
     return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
 
 
+def summarise(result: Result) -> RenderableType:
+    """Lay out the result of a contest, as `fh eval` prints it."""
+    verdict = Text(wording.verdict(result), "bold" if result.significant else "bold yellow")
+    parts: list[RenderableType] = [*_heading(result), "", _headline(result), "", verdict, "", _roles(result), ""]
+    for team in result.teams:
+        if team.contracts:
+            parts += [Text(f"Contracts made/bid by {team.name}", "bold"), _contracts(team), ""]
+    for agent, counts in result.counts.items():
+        parts.append(Text(f"{agent}: {_counted(counts)}"))
+    return Group(*parts, *_timing(result), *_provenance(result.contest.digests))
+
+
+def summarise_league(league: League) -> RenderableType:
+    """Lay out a league's standings and cross-table, as `fh league` prints them."""
+    standings = grid("", f"Rating, {league.unit}", "Lead over the next")
+    places = [str(place) for place in range(1, len(league.names) + 1)]
+    cross_table = grid(wording.league_measure(league), *places)
+    for place, standing in zip(places, league.standings, strict=True):
+        label = Text(f"{place} {standing.name}")
+        standings.add_row(label, str(standing.rating), wording.lead(standing))
+        cells = [
+            "" if other is standing else wording.pairing(league, standing.team, other.team)
+            for other in league.standings
+        ]
+        cross_table.add_row(label, *cells)
+    heading = Text(wording.league_extent(league), "bold")
+    footnote = f"Intervals are 95%. {wording.NOT_SIGNIFICANT} marks a difference that is not significant."
+    unrated = [Text(line) for line in wording.unrated(league)]
+    return Group(heading, "", standings, "", cross_table, "", footnote, *unrated, *_provenance(league.digests))
+
+
+def summarise_diagnosis(diagnosis: Diagnosis, with_decisions: bool) -> RenderableType:
+    """Lay out what each phase cost, and perhaps the costliest decisions, as `fh diagnose` prints them."""
+    deals = wording.units(diagnosis.deals, diagnosis.rules, in_matches=False)
+    parts: list[RenderableType] = [
+        Text(f"{diagnosis.agent} in place of {diagnosis.reference}", "bold"),
+        f"{deals}, {diagnosis.source}, {wording.rules_name(diagnosis.rules)}. ± is a 95% interval.",
+        "",
+        _phases(diagnosis),
+        "",
+    ]
+    if diagnosis.counts:
+        parts += [Text(f"Over the whole game, {diagnosis.agent} counted: {_counted(diagnosis.counts)}"), ""]
+    if diagnosis.mistakes:
+        parts += [_decisions(diagnosis.mistakes), ""]
+    elif with_decisions:
+        parts += ["No single decision was clearly worse than the reference's.", ""]
+    return Group(*parts, *_provenance(diagnosis.digests))
+
+
 def _heading(result: Result) -> list[Text]:
     contest = result.contest
-    first, second = (team.name for team in contest.teams)
-    alone = " alone" if contest.rules.sides == 3 else ""
-    extent = units(result.deals, contest.rules, result.in_matches)
+    first, second = contest.teams
+    title = f"{first.name} alone against {second.name}" if contest.rules.sides == 3 else contest.name
+    extent = wording.units(result.deals, contest.rules, result.in_matches)
     lines = [
-        Text(f"{first}{alone} against {second}", "bold"),
-        Text(f"{extent} ({len(result.hands):,} hands), {contest.deals}, {rules_name(contest.rules)}"),
+        Text(title, "bold"),
+        Text(f"{extent} ({len(result.hands):,} hands), {contest.deals}, {wording.rules_name(contest.rules)}"),
     ]
-    lines += _files(contest.digests)
     if result.deals < result.requested:
         lines.append(Text(f"Stopped early: these are the first {result.deals:,} of {result.requested:,}.", "yellow"))
     return lines
 
 
-def _files(digests: dict[str, str]) -> list[Text]:
-    return [Text(f"{name} is the file with SHA-256 {digest[:16]}...") for name, digest in digests.items()]
-
-
 def _headline(result: Result) -> Table:
-    table, tally = Table.grid(padding=(0, 2)), result.tally
-    if result.win_rate:
+    table = Table.grid(padding=(0, 2))
+    if result.in_matches:
         even = f"; an equal player wins {result.par:.1%}" if result.contest.rules.sides == 3 else ""
-        table.add_row("Matches won", Text.assemble((percent(result.win_rate), "bold"), even))
-    table.add_row("Net points a hand", Text.assemble((points(result.margin), "bold"), " (95% interval)"))
-    table.add_row("Ahead, level, behind", ", ".join(f"{count:,} ({count / result.deals:.1%})" for count in tally))
-    table.add_row("Ahead when decided", percent(tally.share_ahead))
-    table.add_row("Hands thrown in", percent(result.thrown_in))
+        table.add_row("Matches won", Text.assemble((str(result.win_rate), "bold"), even))
+    table.add_row("Net points a hand", Text.assemble((str(result.margin), "bold"), " (95% interval)"))
+    tally = ", ".join(f"{count:,} ({count / result.deals:.1%})" for count in result.tally)
+    table.add_row("Ahead, level, behind", tally)
+    table.add_row("Ahead when decided", str(result.tally.share_ahead))
+    table.add_row("Hands thrown in", str(result.thrown_in))
     if result.truncated:
         table.add_row("Matches cut off", f"{result.truncated:,} at {result.contest.max_hands} hands, counted as drawn")
     return table
 
 
-def _roles(result: Result) -> RenderableType:
-    table = grid("", *(team.name for team in result.teams))
-    for label, success, roles in (
-        ("As declarer", "made", [team.declaring for team in result.teams]),
-        ("As defender", "set", [team.defending for team in result.teams]),
-    ):
-        table.add_row(f"{label}, hands", *(f"{role.hands:,}" for role in roles))
-        table.add_row(f"  contracts {success}", *(percent(role.success) for role in roles))
-        table.add_row("  net points a hand", *(points(role.net_points) for role in roles))
-    return Group(table, "")
+def _roles(result: Result) -> Table:
+    first, second = result.teams
+    table = grid("", first.name, second.name)
+
+    def add_role(label: str, success: str, ours: Role, theirs: Role) -> None:
+        table.add_row(f"{label}, hands", f"{ours.hands:,}", f"{theirs.hands:,}")
+        table.add_row(f"  contracts {success}", str(ours.success), str(theirs.success))
+        table.add_row("  net points a hand", str(ours.net_points), str(theirs.net_points))
+
+    add_role("As declarer", "made", first.declaring, second.declaring)
+    add_role("As defender", "set", first.defending, second.defending)
+    return table
 
 
-def _contracts(team: TeamResult) -> RenderableType:
+def _contracts(team: TeamResult) -> Table:
     def cell(*names: str) -> str:
         bid, made = Contracts.total([team.contracts[name] for name in names if name in team.contracts])
         return f"{made}/{bid}" if bid else "·"
 
-    table = grid("", *map(str, _LEVELS), "all")
+    table = grid("", *[str(level) for level in _LEVELS], "all")
     for strain, symbol in zip(STRAIN_NAMES, [*SUIT_SYMBOLS, "NT"], strict=True):
         names = [f"{level}{strain}" for level in _LEVELS]
-        table.add_row(symbol, *map(cell, names), cell(*names))
+        table.add_row(symbol, *[cell(name) for name in names], cell(*names))
+    no_levels = ["" for _ in _LEVELS]
     for name in ("MIS", "OMIS"):
         if name in team.contracts:
-            table.add_row(pretty(name), *[""] * len(_LEVELS), cell(name))
-    return Group(Text(f"Contracts made/bid by {team.name}", "bold"), table, "")
+            table.add_row(pretty(name), *no_levels, cell(name))
+    return table
 
 
-def _counts(result: Result) -> list[Text]:
+def _timing(result: Result) -> list[Text]:
+    each = ", ".join(f"{timing.agent} {wording.duration(timing.seconds_per_decision)}" for timing in result.timing)
+    pace = len(result.hands) / result.seconds
+    speed = f"{pace:,.0f}" if pace >= 10 else f"{pace:.2g}"
     return [
-        Text(f"{agent}: {', '.join(f'{name} {count:,}' for name, count in counts.items())}")
-        for agent, counts in result.counts.items()
+        Text(f"Time a decision: {each}"),
+        Text(f"In all: {wording.duration(result.seconds)}, {speed} hands a second"),
     ]
 
 
-def _timing(result: Result) -> Text:
-    each = ", ".join(f"{timing.agent} {duration(timing.seconds_per_decision)}" for timing in result.timing)
-    pace = len(result.hands) / result.seconds
-    speed = f"{pace:,.0f}" if pace >= 10 else f"{pace:.2g}"
-    return Text(f"Time a decision: {each}\nIn all: {duration(result.seconds)}, {speed} hands a second")
+def _phases(diagnosis: Diagnosis) -> Table:
+    table = grid("Phase", "Points a hand lost", "Tricks given away", f"By {diagnosis.reference}")
+    for phase, cost in diagnosis.costs.items():
+        tricks = [estimate.to_text(2).removeprefix("+") for estimate in diagnosis.given_away.get(phase, ())]
+        table.add_row(phase, str(cost), *tricks)
+    return table
+
+
+def _decisions(mistakes: list[Mistake]) -> Table:
+    table = grid("Costliest decisions", "Seat", "Holding", "Chose", "Better", "Points lost")
+    for mistake in mistakes:
+        view = mistake.record.replay().view()
+        holding = " ".join(pretty(card) for card in view.hand)
+        chose = pretty(mistake.move)
+        better = pretty(mistake.better)
+        table.add_row(mistake.phase, SEAT_NAMES[view.seat], holding, chose, better, mistake.cost.to_text(0))
+    return table
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
+
+
+def _provenance(digests: dict[str, str]) -> list[Text]:
+    lines = [Text(f"{name} has SHA-256 {digest[:16]}...") for name, digest in digests.items()]
+    return [*lines, Text(f"Played by {wording.this_build()}")]

@@ -2,17 +2,22 @@ import collections
 import hashlib
 import json
 import multiprocessing
+import multiprocessing.connection
 import os
+import shutil
 import threading
 
 import numpy as np
 import pytest
 
 import fh_agents
+from fh_agents.catalogue import WEIGHTS
 from fh_env import PRESETS, AgentError, Game, records
+from fh_env.support.provenance import commit
 from fh_eval import ArenaError, Fault, Interrupted, duplicate, duplicate_matches
 from fh_eval.arena import blocks
 from fh_eval.arena.deal_sets import Deals
+from fh_eval.arena.workers import ready_pipes
 
 
 def figures(result):
@@ -20,7 +25,8 @@ def figures(result):
 
 
 def net(points, side):
-    return points[side] - (sum(points) - points[side]) / (len(points) - 1)
+    others = sum(points) - points[side]
+    return points[side] - others / (len(points) - 1)
 
 
 class Passer:
@@ -31,44 +37,75 @@ class Passer:
 @pytest.mark.parametrize("rules", PRESETS)
 def test_the_figures_are_those_of_the_recorded_hands(rules, tmp_path):
     result = duplicate("club", "beginner", rules=rules, deals=60, seed=1, record=tmp_path / "hands.jsonl")
-    by_deal, dealt, contracts, declaring = (collections.defaultdict(list) for _ in range(4))
+    points_by_deal = collections.defaultdict(list)
+    tables_by_deal = collections.defaultdict(list)
+    made_by_contract = collections.defaultdict(list)
+    points_by_declarer = collections.defaultdict(list)
     for record in records.read(tmp_path / "hands.jsonl"):
-        game, side = record.replay(), record.players.index("club-v1")
-        by_deal[record.match[:-1]].append(net(game.points, side))
-        dealt[record.match[:-1]].append((side, record.deal))
+        game = record.replay()
+        deal = record.match[:-1]
+        side = record.players.index("club-v1")
+        points_by_deal[deal].append(net(game.points, side))
+        tables_by_deal[deal].append((side, record.deal))
         if game.contract:
-            name = record.players[game.declarer]
-            contracts[name, game.contract].append(game.made)
-            declaring[name].append(net(game.points, game.rules.side_of(game.declarer)))
+            declarer = record.players[game.declarer]
+            made_by_contract[declarer, game.contract].append(game.made)
+            points_by_declarer[declarer].append(net(game.points, game.rules.side_of(game.declarer)))
 
-    for tables in dealt.values():
-        assert tables == [(side, tables[0][1]) for side in range(PRESETS[rules].sides)]
-    margins = np.mean(list(by_deal.values()), axis=1)
+    for tables in tables_by_deal.values():
+        _, cards = tables[0]
+        assert tables == [(side, cards) for side in range(PRESETS[rules].sides)]
+    margins = np.mean(list(points_by_deal.values()), axis=1)
     assert result.margin.mean == pytest.approx(margins.mean())
     assert result.margin.error == pytest.approx(2.001 * margins.std(ddof=1) / 60**0.5, rel=1e-3)
     assert result.tally == ((margins > 0).sum(), (margins == 0).sum(), (margins < 0).sum())
-    counted = {(team.name, name): each for team in result.teams for name, each in team.contracts.items()}
-    assert counted == {key: (len(made), sum(made)) for key, made in contracts.items()}
-    for team, other in (result.teams, result.teams[::-1]):
-        assert team.declaring.net_points.mean == pytest.approx(np.mean(declaring[team.name]))
+    counted = {(team.name, name): counts for team in result.teams for name, counts in team.contracts.items()}
+    assert counted == {key: (len(made), sum(made)) for key, made in made_by_contract.items()}
+    first, second = result.teams
+    for team, other in [(first, second), (second, first)]:
+        assert team.declaring.net_points.mean == pytest.approx(np.mean(points_by_declarer[team.name]))
         assert team.defending.hands == other.declaring.hands
         assert team.defending.success.mean == pytest.approx(1 - other.declaring.success.mean)
-    ours = result.teams[0]
-    parts = sum(role.hands * role.net_points.mean for role in (ours.declaring, ours.defending))
-    assert parts == pytest.approx(result.margin.mean * len(result.hands))
+    total_of_the_roles = sum(role.hands * role.net_points.mean for role in (first.declaring, first.defending))
+    assert total_of_the_roles == pytest.approx(result.margin.mean * len(result.hands))
 
 
 @pytest.mark.parametrize("rules", PRESETS)
 def test_matches_are_those_that_a_plain_loop_would_play(rules):
-    result = duplicate_matches("club", "beginner", rules=rules, pairs=1, seed=5)
-    wins = hands = 0
+    club = fh_agents.load("club")
+    beginner = fh_agents.load("beginner")
+    wins = 0
+    hands = 0
     for side in range(PRESETS[rules].sides):
-        game, agents = Game(rules, seed=5), [fh_agents.load("beginner"), fh_agents.load("club")]
+        game = Game(rules, seed=5)
         while not game.is_over:
-            game.step(agents[game.view().side == side].act(game.view()))
-        wins, hands = wins + (game.winner == side), hands + game.hand_number
+            agent = club if game.view().side == side else beginner
+            game.step(agent.act(game.view()))
+        if game.winner == side:
+            wins += 1
+        hands += game.hand_number
+    result = duplicate_matches("club", "beginner", rules=rules, pairs=1, seed=5)
     assert result.win_rate.mean == pytest.approx(wins / PRESETS[rules].sides)
     assert len(result.hands) == hands
+
+
+def test_every_share_prints_as_a_percentage_with_its_interval():
+    result = duplicate_matches("club", "beginner", pairs=20)
+    team = result.teams[0]
+    shares = [result.win_rate, result.thrown_in, result.tally.share_ahead, team.declaring.success]
+    shares += [team.defending.success, result.win_rate.taken_from(1)]
+    for share in shares:
+        assert f"{share}" == f"{100 * share.mean:.1f}% ({100 * share.low:.1f} to {100 * share.high:.1f})"
+    assert f"wins {result.win_rate}" in repr(result)
+
+
+def test_a_result_names_the_commit_and_every_network(tmp_path):
+    shipped = WEIGHTS / "adept-v1-australian.onnx"
+    digest = hashlib.sha256(shipped.read_bytes()).hexdigest()
+    own = str(shutil.copy(shipped, tmp_path / "adept-v1-australian.onnx"))
+    result = duplicate("adept-v1+club", own, deals=1).to_dict()
+    assert result["digests"] == {shipped.name: digest, own: digest}
+    assert result["commit"] == commit()
 
 
 @pytest.mark.parametrize(
@@ -93,15 +130,17 @@ def test_each_member_of_a_mixed_team_keeps_to_its_own_seat(tmp_path):
 
 def test_a_match_that_nobody_bids_in_is_cut_off_and_drawn():
     result = duplicate_matches(Passer(), Passer(), pairs=3, max_hands=4)
-    assert (result.truncated, len(result.hands), result.thrown_in.mean, result.win_rate.mean) == (6, 24, 1, 0.5)
-    json.dumps(result.to_dict(), allow_nan=False)
+    assert result.truncated == 6
+    assert len(result.hands) == 24
+    assert result.thrown_in.mean == 1
+    assert result.win_rate.mean == 0.5
+    assert "NaN" not in json.dumps(result.to_dict())
 
 
+@pytest.mark.integration
 def test_workers_change_nothing_even_for_agents_that_use_chance(mine):
-    alone, shared = (
-        duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, workers=n, record=f"{n}.jsonl")
-        for n in (1, 2)
-    )
+    alone = duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, record="1.jsonl")
+    shared = duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, record="2.jsonl", workers=2)
     assert figures(alone) == figures(shared)
     assert (mine / "1.jsonl").read_bytes() == (mine / "2.jsonl").read_bytes()
     assert figures(alone) != figures(duplicate_matches("mine:Chancy+club", "random+beginner", pairs=25, seed=0))
@@ -126,7 +165,8 @@ def test_a_network_is_given_large_batches():
             self.largest = max(self.largest, len(views))
             return views.action_mask.argmax(axis=1)
 
-    duplicate(network := Network(), "club", deals=4000)
+    network = Network()
+    duplicate(network, "club", deals=4000)
     assert network.largest > 1000
 
 
@@ -152,7 +192,7 @@ def test_a_few_lucky_deals_are_not_called_significant():
     assert duplicate("club", "random", deals=40).significant
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.integration)])
 def test_an_agent_that_raises_is_named_with_a_record_that_reproduces_it(mine, workers):
     (mine / "kept.jsonl").write_text("earlier")
     with pytest.raises(Fault, match=r"mine:Crashes, as \w+, raised ZeroDivisionError") as caught:
@@ -165,7 +205,7 @@ def test_an_agent_that_raises_is_named_with_a_record_that_reproduces_it(mine, wo
     with pytest.raises(ZeroDivisionError):
         fh_agents.load("mine:Crashes").act(view)
     finished = caught.value.result
-    assert finished.margin == duplicate("club", "beginner+mine:Chatty", deals=finished.deals, seed=0).margin
+    assert finished.margin == duplicate("club", "beginner+mine:Plain", deals=finished.deals, seed=0).margin
     assert len(list(records.read("kept.jsonl"))) == 2 * finished.deals
 
 
@@ -200,24 +240,45 @@ def test_an_agent_that_refuses_the_rules_is_named():
         duplicate(Choosy(), "club", rules="three_player")
 
 
+@pytest.mark.integration
 def test_stopping_leaves_no_worker_or_thread_to_wait_for():
-    threads, seen = threading.active_count(), []
+    threads_before = threading.active_count()
+    threads_seen = []
+    progress_seen = []
 
     def stop(done):
-        seen.append((threading.active_count(), done))
+        threads_seen.append(threading.active_count())
+        progress_seen.append(done)
         if done > 3000:  # Blocks are then large, and a recorded one takes many writes to send.
             raise KeyboardInterrupt
 
     with pytest.raises(Interrupted) as stopped:
         duplicate("club", "beginner", deals=20_000, workers=2, record=os.devnull, progress=stop)
-    assert 1 < stopped.value.result.deals <= seen[-1][1]
-    assert max(seen)[0] <= threads
+    assert 1 < stopped.value.result.deals <= progress_seen[-1]
+    assert max(threads_seen) <= threads_before
     assert not multiprocessing.active_children()
 
 
+def test_more_workers_can_be_awaited_than_windows_can_wait_on(monkeypatch):
+    wait = multiprocessing.connection.wait
+
+    def wait_as_on_windows(pipes, timeout=None):
+        if len(pipes) > 63:
+            raise ValueError(f"need at most 63 handles, got a sequence of length {len(pipes)}")
+        return wait(pipes, timeout)
+
+    monkeypatch.setattr(multiprocessing.connection, "wait", wait_as_on_windows)
+    pipes = [multiprocessing.Pipe() for _ in range(70)]
+    our_ends = [ours for ours, _ in pipes]
+    _, last_workers_end = pipes[-1]
+    threading.Timer(0.05, last_workers_end.send, ["done"]).start()
+    assert ready_pipes(our_ends) == [our_ends[-1]]
+
+
+@pytest.mark.integration
 def test_a_worker_that_dies_is_reported(mine):
     with pytest.raises(ArenaError, match="a worker process died"):
-        duplicate("mine:Dies", "club", deals=10, workers=2)
+        duplicate("mine:DiesInAWorker", "club", deals=10, workers=2)
 
 
 @pytest.mark.parametrize(

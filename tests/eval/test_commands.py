@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 from fh_env import records
@@ -15,56 +16,74 @@ from fh_eval import duplicate
 
 
 def test_eval_reports_in_words(fh):
-    status, out = fh("eval", "beginner", "club", "--deals", "300")
-    assert status == 0
-    assert "300 deals (600 hands), deal set standard-v1, australian rules" in out
-    assert str(duplicate("beginner", "club", deals=300).margin) in out
-    assert "club-v1 is stronger than beginner-v1" in out
-    assert "Contracts made/bid by club-v1" in out
+    ran = fh("eval beginner club --deals 300")
+    assert ran.status == 0
+    assert "300 deals (600 hands), deal set standard-v1, australian rules" in ran.out
+    assert str(duplicate("beginner", "club", deals=300).margin) in ran.out
+    assert "club-v1 is stronger than beginner-v1" in ran.out
+    assert "Contracts made/bid by club-v1" in ran.out
 
 
 def test_eval_says_when_a_difference_is_not_significant(fh):
-    status, out = fh("eval", "club", "club", "--matches", "5", "--rules", "three_player", "--house", "target=200")
-    assert status == 0
-    assert "5 match triples" in out
-    assert "(target=200)" in out
-    assert "The difference is not significant" in out
+    ran = fh("eval club club --matches 5 --rules three_player --house target=200")
+    assert ran.status == 0
+    assert "5 match triples" in ran.out
+    assert "(target=200)" in ran.out
+    assert "The difference is not significant" in ran.out
 
 
 def test_json_is_all_that_goes_to_standard_output(fh):
-    status, out = fh("eval", "mine:Chatty", "club", "--deals", "1", "--seed", "3", "--json")
-    result = json.loads(out)
-    assert (status, result["version"], result["seed"], result["deal_set"]) == (0, 1, 3, None)
+    ran = fh("eval mine:Chatty club --deals 1 --seed 3 --json")
+    assert ran.status == 0
+    result = json.loads(ran.out)
+    assert (result["version"], result["seed"], result["deal_set"]) == (1, 3, None)
     assert result["margin"]["error"] is None
 
 
+def test_each_deals_result_is_offered_for_paired_tests(fh):
+    result = json.loads(fh("eval club beginner --deals 30 --outcomes").out)
+    assert len(result["outcomes"]) == 30
+    assert np.mean(result["outcomes"]) == pytest.approx(result["margin"]["mean"])
+
+
 def test_league_writes_its_report(fh, mine):
-    status, out = fh("league", "beginner", "club", "club+beginner", "--deals", "500")
-    assert status == 0
-    assert out.index("1 club-v1") < out.index("2 club-v1+beginner-v1") < out.index("3 beginner-v1")
+    ran = fh("league beginner club club+beginner --deals 500")
+    assert ran.status == 0
+    assert ran.out.index("1 club-v1") < ran.out.index("2 club-v1+beginner-v1") < ran.out.index("3 beginner-v1")
     assert "Cross-table" in (mine / "league.html").read_text("utf-8")
-    status, out = fh("league", "beginner", "club", "--matches", "20", "--json", "--out", "other.html")
-    assert (status, json.loads(out)["unit"]) == (0, "Elo")
+    ran = fh("league beginner club --matches 20 --json --out other.html")
+    assert json.loads(ran.out)["unit"] == "Elo"
+    assert "In Elo" in (mine / "other.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "command", ["league adept-v1 club --deals 1", "diagnose adept-v1 --deals 1 --mistakes 0", "puzzles adept-v1"]
+)
+def test_every_result_names_the_commit_and_the_networks(fh, command):
+    contest = duplicate("adept-v1", "club", deals=1).to_dict()
+    result = json.loads(fh(command, "--json").out)
+    assert result["commit"] == contest["commit"]
+    assert result["digests"] == contest["digests"] != {}
 
 
 @pytest.mark.parametrize(
     "command",
     ["eval mine:Wary mine:Wary --deals 2", "league club mine:Wary --deals 2", "dataset out mine:Wary --hands 2"],
 )
-def test_an_agents_notice_of_the_rules_is_shown_once(mine, capsys, command):
-    with pytest.raises(SystemExit, match="0"):
-        main([*command.split(), "--house", "slam=off"])
-    assert capsys.readouterr().err.count("fh: Wary expects slams.\n") == 1
+def test_an_agents_notice_of_the_rules_is_shown_once(fh, command):
+    ran = fh(f"{command} --house slam=off")
+    assert ran.status == 0
+    assert ran.errors.count("fh: Wary expects slams.\n") == 1
 
 
 def test_puzzles_shows_what_went_wrong(fh):
-    status, out = fh("puzzles", "mine:Chatty")
-    assert status == 0
-    assert "tame-pass-1: mine:Chatty chose pass" in out
-    assert "Score: ours 300, theirs 460" in out
-    score = json.loads(fh("puzzles", "mine:Chatty", "--json")[1])
-    assert f"passes {score['passed']} of {score['total']}" in out
-    assert "of 12 puzzles in blunders-v1" in fh("puzzles", "mine:Chatty", "--suite", "blunders-v1")[1]
+    ran = fh("puzzles mine:Chatty")
+    assert ran.status == 0
+    assert "tame-pass-1: mine:Chatty chose pass" in ran.out
+    assert "Score: ours 300, theirs 460" in ran.out
+    score = json.loads(fh("puzzles mine:Chatty --json").out)
+    assert f"passes {score['passed']} of {score['total']}" in ran.out
+    assert "of 12 puzzles in blunders-v1" in fh("puzzles mine:Chatty --suite blunders-v1").out
 
 
 @pytest.mark.parametrize(
@@ -75,10 +94,11 @@ def test_puzzles_shows_what_went_wrong(fh):
         ("eval club club --deals 5 --matches 5", "not both"),
         ("eval club club --matches 5 --max-hands 0", "the most hands in a match"),
         ("eval club club --record nowhere/hands.jsonl", "nowhere/hands.jsonl: No such file"),
+        ("eval club club --assume-unchanged", "only with --resume"),
         ("eval mine:Leaves club", "cannot make the agent mine:Leaves: SystemExit"),
         ("eval mine:Sulks club", "notice of the rules raised SystemExit"),
         ("puzzles mine:Choosy", "mine:Choosy cannot play: it wants another game"),
-        ("train --opponents mine:Choosy", "it wants another game"),
+        pytest.param("train --opponents mine:Choosy", "it wants another game", marks=pytest.mark.integration),
         ("eval mine:Quits club --record hands.jsonl", "raised SystemExit"),
         ("league club beginner clob", "Did you mean club?"),
         ("league club beginner --out .", "directory"),
@@ -87,12 +107,13 @@ def test_puzzles_shows_what_went_wrong(fh):
     ],
 )
 def test_mistakes_are_explained_and_leave_no_file(fh, mine, command, reason):
-    message, out = fh(*command.split())
-    assert reason in message
-    assert not out
+    ran = fh(command)
+    assert reason in ran.status
+    assert not ran.out
     assert {path.name for path in mine.iterdir()} <= {"mine.py", "__pycache__"}
 
 
+@pytest.mark.integration
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a process group")
 @pytest.mark.parametrize(("stop", "workers"), [("SIGINT", "1"), ("SIGINT", "2"), ("SIGTERM", "2"), ("SIGHUP", "2")])
 def test_ctrl_c_prints_and_records_what_is_finished(mine, stop, workers):
@@ -111,7 +132,7 @@ def test_ctrl_c_prints_and_records_what_is_finished(mine, stop, workers):
     assert "Traceback" not in errors
     assert 0 < result["deals"] < result["requested"]
     assert len(list(records.read("hands.jsonl"))) == result["hands"] == 2 * result["deals"]
-    assert result["margin"] == duplicate("mine:Chatty", "club", deals=result["deals"]).margin.to_dict()
+    assert result["margin"] == duplicate("mine:Plain", "club", deals=result["deals"]).margin.to_dict()
 
 
 def test_ctrl_c_waits_for_a_held_step_and_is_known_in_any_disguise():
@@ -131,31 +152,33 @@ def test_ctrl_c_waits_for_a_held_step_and_is_known_in_any_disguise():
 
 def test_a_module_that_exits_as_it_is_imported_is_no_success(fh, mine):
     (mine / "leaving.py").write_text("raise SystemExit(0)")
-    assert "cannot import leaving:Agent: SystemExit" in fh("eval", "leaving:Agent", "club")[0]
+    assert "cannot import leaving:Agent: SystemExit" in fh("eval leaving:Agent club").status
 
 
 def test_an_agents_subprocess_cannot_corrupt_the_json(mine, capfd):
     with pytest.raises(SystemExit, match="0"):
         main(["eval", "mine:Shouts", "club", "--deals", "1", "--json"])
     out, errors = capfd.readouterr()
-    assert (json.loads(out)["deals"], "thinking" in errors) == (1, True)
+    assert json.loads(out)["deals"] == 1
+    assert "thinking" in errors
 
 
 def test_a_fault_is_reported_beside_what_was_finished(fh):
-    message, out = fh("eval", "club", "beginner+mine:Crashes", "--seed", "0", "--json")
-    assert "fh: mine:Crashes, as" in message
-    assert 0 < json.loads(out)["deals"] < 2000
+    ran = fh("eval club beginner+mine:Crashes --seed 0 --json")
+    assert "fh: mine:Crashes, as" in ran.status
+    assert 0 < json.loads(ran.out)["deals"] < 2000
 
 
 def test_a_league_goes_on_without_a_faulty_entrant(fh, mine):
-    message, out = fh("league", "club", "mine:Revokes", "beginner", "mine:Quits", "random", "--deals", "20", "--json")
-    assert "fh: mine:Revokes, as" in message
-    assert "fh: mine:Quits, as" in message
-    assert [each["name"] for each in json.loads(out)["standings"]] == ["club-v1", "beginner-v1", "random"]
+    ran = fh("league club mine:Revokes beginner mine:Quits random --deals 20 --json")
+    assert "fh: mine:Revokes, as" in ran.status
+    assert "fh: mine:Quits, as" in ran.status
+    assert [standing["name"] for standing in json.loads(ran.out)["standings"]] == ["club-v1", "beginner-v1", "random"]
     assert (mine / "league.html").exists()
 
 
 def test_a_printed_command_is_quoted_for_the_systems_own_shell(monkeypatch):
     assert quoted("my runs/first") == ("'my runs/first'" if sys.platform != "win32" else '"my runs/first"')
     monkeypatch.setattr(sys, "platform", "win32")
-    assert [quoted(r"runs\first"), quoted(r"my runs\first")] == [r"runs\first", r'"my runs\first"']
+    assert quoted(r"runs\first") == r"runs\first"
+    assert quoted(r"my runs\first") == r'"my runs\first"'

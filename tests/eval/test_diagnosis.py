@@ -2,7 +2,6 @@
 
 import json
 
-import numpy as np
 import pytest
 
 import fh_agents
@@ -17,7 +16,8 @@ class Flawed:
     """`club`, but for one phase, in which it takes the first or the last legal move."""
 
     def __init__(self, phase):
-        self.phase, self.club = phase, fh_agents.load("club")
+        self.phase = phase
+        self.club = fh_agents.load("club")
 
     def act(self, view):
         if view.phase is Phase.AUCTION:
@@ -28,7 +28,9 @@ class Flawed:
             phase = "discard"
         else:
             phase = "declarer play" if view.side == view.declarer % 2 else "defence"
-        return view.legal_actions[0 if phase == "auction" else -1] if phase == self.phase else self.club.act(view)
+        if phase != self.phase:
+            return self.club.act(view)
+        return view.legal_actions[0] if phase == "auction" else view.legal_actions[-1]
 
 
 @pytest.mark.parametrize("phase", PHASES)
@@ -45,31 +47,31 @@ def test_the_whole_cost_is_laid_on_the_phase_at_fault(phase):
 
 def test_the_total_is_the_arenas_margin_and_bad_cards_give_tricks_away():
     found = fh_eval.diagnose("beginner", deals=40, seed=2, solved=25, mistakes=0)
-    assert found.costs["all of them"].mean == pytest.approx(
-        -fh_eval.duplicate("beginner", "club", deals=40, seed=2).margin.mean
-    )
+    margin = fh_eval.duplicate("beginner", "club", deals=40, seed=2).margin
+    assert found.costs["all of them"].mean == pytest.approx(-margin.mean)
     assert found.given_away["declarer play"].agent.mean > found.given_away["declarer play"].reference.mean > 0
 
 
 def test_the_command_prints_json_and_keeps_the_decisions(fh):
     options = "--deals 20 --solved 2 --mistakes 2 --rules three_player --record worst.jsonl --json"
-    status, printed = fh("diagnose", "random", *options.split())
-    found = json.loads(printed)
-    assert (status, found["deals"], list(found["costs"])) == (0, 20, [*PHASES[:-1], "all of them"])
-    assert [record.to_dict() for record in records.read("worst.jsonl")] == [
-        each["record"] for each in found["mistakes"]
-    ]
-    assert found["mistakes"]
+    ran = fh(f"diagnose random {options}")
+    assert ran.status == 0
+    found = json.loads(ran.out)
+    assert found["deals"] == 20
+    assert list(found["costs"]) == ["auction", "discard", "declarer play", "defence", "all of them"]
+    kept = [record.to_dict() for record in records.read("worst.jsonl")]
+    assert kept
+    assert kept == [mistake["record"] for mistake in found["mistakes"]]
 
 
 def test_a_fault_names_the_agent_and_gives_its_record(fh):
-    message = fh("diagnose", "mine:Revokes", "--deals", "5")[0]
+    message = fh("diagnose mine:Revokes --deals 5").status
     assert "mine:Revokes, as " in message
     assert not next(records.loads(message.splitlines()[-1])).replay().is_over
 
 
 def test_a_bad_path_is_refused_before_any_play(fh):
-    assert "nowhere" in fh("diagnose", "mine:Revokes", "--record", "nowhere/worst.jsonl")[0]
+    assert "nowhere" in fh("diagnose mine:Revokes --record nowhere/worst.jsonl").status
 
 
 def test_ctrl_c_keeps_the_finished_phases():
@@ -82,18 +84,14 @@ def test_ctrl_c_keeps_the_finished_phases():
     assert list(stopped.value.result.costs) == ["auction", "discard"]
 
 
-def test_each_deals_result_is_offered_for_paired_tests(fh):
-    result = json.loads(fh("eval", "club", "beginner", "--deals", "30", "--outcomes")[1])
-    assert len(result["outcomes"]) == 30
-    assert np.mean(result["outcomes"]) == pytest.approx(result["margin"]["mean"])
-
-
 def test_fh_solve_finds_the_card_that_gave_a_trick_away(fh):
     game = contract("9H", south="JK HJ DJ HA HK HQ HT H9 H6 H4", west="H5 H7 H8")
-    records.write("hands.jsonl", map(Record.of, [play(game, "H4 H7"), auction("7H")]))
-    solved = json.loads(fh("solve", "hands.jsonl", "--json")[1])
-    assert [(each["card"], each["cost"], each["tricks"]["H4"]) for each in solved["plays"][:1]] == [("H4", 1, 9)]
+    play(game, "H4 H7")
+    records.write("hands.jsonl", [Record.of(game), Record.of(auction("7H"))])
+    solved = json.loads(fh("solve hands.jsonl --json").out)
+    lead = solved["plays"][0]
+    assert (lead["move"], lead["card"], lead["cost"], lead["tricks"]["H4"]) == (len(game.moves) - 2, "H4", 1, 9)
     assert solved["next"] == fh_agents.solve(game)
-    assert "9♥ by South needs 9" in fh("solve", "hands.jsonl")[1]
-    assert "the auction is open" in fh("solve", "hands.jsonl", "--hand", "2")[0]
-    assert "has no hand 3" in fh("solve", "hands.jsonl", "--hand", "3")[0]
+    assert "9♥ by South needs 9" in fh("solve hands.jsonl").out
+    assert "the auction is open" in fh("solve hands.jsonl --hand 2").status
+    assert "has no hand 3" in fh("solve hands.jsonl --hand 3").status

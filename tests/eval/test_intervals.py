@@ -9,7 +9,7 @@ import itertools
 import numpy as np
 import pytest
 
-from fh_env.support.estimate import UNKNOWN
+from fh_env.support.estimate import UNKNOWN, Estimate
 from fh_eval import duplicate, duplicate_matches
 from fh_eval.leagues.ratings import ELO_PER_LOG_ODDS, fit_margins, fit_wins
 from fh_eval.stats import mean_of, ratio_of, share_of, student_t
@@ -31,9 +31,10 @@ def check_slices(whole, figures):
     hands["deal"] %= size
     parts = [dataclasses.replace(whole, deals=size, hands=part) for part in np.split(hands, edges)]
     for what, figure in figures.items():
-        assert_covers(what, list(map(figure, parts)), figure(whole).mean)
+        assert_covers(what, [figure(part) for part in parts], figure(whole).mean)
 
 
+@pytest.mark.strength
 def test_intervals_over_deals():
     figures = {
         "margin": lambda result: result.margin,
@@ -44,22 +45,26 @@ def test_intervals_over_deals():
     check_slices(duplicate("club", "beginner", deals=200 * EXPERIMENTS, seed=0), figures)
 
 
+@pytest.mark.strength
 def test_intervals_over_matches():
     figures = {"win rate": lambda result: result.win_rate, "margin in matches": lambda result: result.margin}
     check_slices(duplicate_matches("club", "club+beginner", pairs=40 * EXPERIMENTS, seed=0), figures)
 
 
+@pytest.mark.strength
 def test_intervals_of_ratings_in_points():
     teams = ["club", "club+beginner", "beginner"]
     margins = np.array([duplicate(teams[a], teams[b], deals=10_000, seed=0).outcomes for a, b in PAIRINGS])
-    truth, rng = fit_margins(PAIRINGS, margins), np.random.default_rng(0)
+    truth = fit_margins(PAIRINGS, margins)
+    rng = np.random.default_rng(0)
     fits = [fit_margins(PAIRINGS, rng.choice(margins, 200, axis=1)) for _ in range(EXPERIMENTS)]
     assert_covers("rating in points", [fit.of(0) for fit in fits], truth.of(0).mean)
     assert_covers("lead in points", [fit.lead(1, 2) for fit in fits], truth.lead(1, 2).mean)
 
 
 def test_intervals_of_elo_ratings():
-    strengths, rng = np.array([0.7, 0.0, -0.7]), np.random.default_rng(0)
+    strengths = np.array([0.7, 0.0, -0.7])
+    rng = np.random.default_rng(0)
     odds = np.array([strengths[a] - strengths[b] for a, b in PAIRINGS])[:, None, None]
     fits = []
     for _ in range(EXPERIMENTS):
@@ -93,3 +98,19 @@ def test_too_little_data_claims_nothing():
     assert ratio_of([0, 0], [0, 0]) is UNKNOWN
     assert not mean_of([300]).excludes(0)
     assert UNKNOWN.to_dict() == dict.fromkeys(["mean", "error", "low", "high"])
+
+
+@pytest.mark.parametrize(
+    ("estimate", "text"),
+    [
+        (Estimate.around(48.62, 2.31), "+48.6 ± 2.3"),
+        (Estimate.around(-0.0312, 0.0184), "-0.031 ± 0.018"),
+        (Estimate.around(0, 0), "+0.0 ± 0.0"),
+        (mean_of([300]), "+300.0 ± ?"),
+        (UNKNOWN, "–"),
+        (share_of(np.arange(10) < 8, np.ones(10)), "80.0% (49.0 to 94.3)"),
+        (share_of([0], [0]), "–"),
+    ],
+)
+def test_an_estimate_prints_enough_to_be_read(estimate, text):
+    assert str(estimate) == text

@@ -16,6 +16,8 @@ BY_NAME = {puzzle.name: puzzle for suite in SUITES for puzzle in puzzles(suite)}
 
 
 class Knows:
+    """It plays the first of each puzzle's "answers", or of its "blunders"."""
+
     def __init__(self, what):
         self.moves = {puzzle.view: getattr(puzzle, what)[0] for puzzle in BY_NAME.values()}
 
@@ -24,7 +26,8 @@ class Knows:
 
 
 def test_each_complaint_has_a_few_well_formed_puzzles():
-    assert set(collections.Counter(puzzle.complaint for puzzle in BY_NAME.values()).values()) <= {3, 4}
+    puzzles_by_complaint = collections.Counter(puzzle.complaint for puzzle in BY_NAME.values())
+    assert set(puzzles_by_complaint.values()) <= {3, 4}
     for puzzle in BY_NAME.values():
         assert puzzle.answers
         assert puzzle.blunders

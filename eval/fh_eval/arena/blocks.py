@@ -1,11 +1,9 @@
 """Playing one part of a block of deals, all its tables at once."""
 
-import collections
-import contextlib
 import pickle
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +22,10 @@ from fh_env.playout import take_turns
 from fh_env.records import dumps
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.schedule import Part
-from fh_eval.arena.teams import Member
+from fh_eval.arena.teams import Member, counts_of, counts_since, fingerprint_of, seeded_globals
 from fh_eval.errors import Fault
 
-# What the statistics need of a finished hand. All but the first two fields are the table's own.
+# What the statistics need of a finished hand.
 HAND = np.dtype(
     [
         ("deal", np.int32),  # or which pair of matches
@@ -41,75 +39,60 @@ HAND = np.dtype(
 )
 Hands = NDArray[np.void]
 
+Progress = Callable[[float], None]
+"""A function that is told, now and then, how much of the work is done."""
+
+_COPIED_FROM_THE_TABLE = ("contract", "declarer", "made", "winner", "points")
 _LONGEST_WAIT = 0.1  # Seconds in one kernel call, during which Ctrl-C goes unheard.
 _MATCH_GOES_ON = 0.85  # Roughly the chance after each hand. Only the progress bar depends on it.
 
 
 class Played(NamedTuple):
+    """This is what comes of playing one part of a contest."""
+
     deals: int
     hands: Hands
-    """In order of deal, then side, then play."""
+    """The finished hands, in order of deal, then side, then play."""
     records: bytes
     """The same hands in full, if they were asked for."""
     clocks: NDArray[np.float64]
-    """For each member, its moves and the seconds they took."""
+    """For each member, its moves and the seconds that they took."""
     seconds: float
     counts: list[dict[str, int]]
     """For each member, what its agent's own `counts` rose by."""
+    fingerprints: list[str | None]
+    """For each member, its agent's `fingerprint`, if it has one."""
 
 
-class _Clocked(TurnTaker):
-    """A member's agent with a clock. It shows the tables to `watch` after each run of turns."""
+def play_part(contest: Contest, part: Part, record_format: str | None, progress: Progress) -> Played:
+    """Play a part, and record its hands if a format is given. `progress` is told roughly how many deals are done.
 
-    def __init__(self, name: str, agent: Agent, rules: Rules, watch: Callable[[Tables], None]) -> None:
-        self.name, self.agent, self.rules, self._watch = name, agent, rules, watch
-        self.moves, self.seconds = 0, 0.0
-        self._stride = 1 if isinstance(self.agent, CompiledAgent) else None
-
-    def take_turns(self, tables: Tables, seats: Indices) -> int:
-        before, start = self.moves, 0
-        while start < len(tables):
-            # A compiled agent goes table by table, so where we cut changes none of its moves. Others get it all.
-            stop = start + (self._stride or len(tables))
-            began = time.perf_counter()
-            try:
-                moves = take_turns(self.agent, self.rules, tables[start:stop], seats[start:stop])
-            except AgentError as refusal:
-                raise AgentError(f"{self.name} cannot play: {refusal}") from refusal
-            took = time.perf_counter() - began
-            self.moves, self.seconds, start = self.moves + moves, self.seconds + took, stop
-            if self._stride and moves:
-                affordable = int(_LONGEST_WAIT * self.moves / max(self.seconds, 1e-9))
-                self._stride = max(1, min(affordable, 4 * self._stride, self.moves))
-        self._watch(tables)
-        return self.moves - before
-
-
-def play_part(contest: Contest, part: Part, recording: bool, report: Callable[[float], None]) -> Played:
-    """`report` is told now and then roughly how many deals' worth of the work is done.
-
-    Where a block is cut changes no move of an agent that neither remembers nor draws random numbers. If one may, the
-    rest of the block is played instead.
+    Where a block is cut changes no move of an agent that neither remembers nor draws random numbers. If an agent may do
+    either, the rest of the block is played instead, so the result can hold more deals than `part.size`.
     """
-    shared_seed, *seeds = contest.deals.agent_seeds(part.block, 1 + len(contest.members))
+    global_seed, *seeds = contest.deals.agent_seeds(part.block, 1 + len(contest.members))
 
     def new_agents() -> list[Agent]:
         return [member.agent(seed) for member, seed in zip(contest.members, seeds, strict=True)]
 
     if part.size < len(part.states):
-        with seeded_globals(shared_seed):
+        with seeded_globals(global_seed):
             agents = new_agents()
-            if all(map(_may_be_stateless, contest.members, agents)) and (before := _state_of(agents)):
-                played = _play(contest, agents, part.first, part.states[: part.size], recording, report)
-                if _state_of(agents) == before:
+            may_be_stateless = all(map(_may_be_stateless, contest.members, agents))
+            state_before = _state_of(agents) if may_be_stateless else None
+            if state_before is not None:
+                played = _play(contest, agents, part.first, part.states[: part.size], record_format, progress)
+                if _state_of(agents) == state_before:
                     return played
-    with seeded_globals(shared_seed):
-        return _play(contest, new_agents(), part.first, part.states, recording, report)
+    with seeded_globals(global_seed):
+        return _play(contest, new_agents(), part.first, part.states, record_format, progress)
 
 
 def _may_be_stateless(member: Member, agent: Agent) -> bool:
-    """A seed may have gone to a generator that we cannot watch, and a ready-made agent cannot be made again."""
-    return getattr(agent, "stateless", False) or (member.pinned is not None and not member.pinned.takes_seed)
+    if getattr(agent, "stateless", False):
+        return True
+    # A ready-made agent cannot be made again, and a seed may have gone to a generator that we cannot watch.
+    return member.pinned is not None and not member.pinned.takes_seed
 
 
 def _state_of(agents: list[Agent]) -> bytes | None:
@@ -120,57 +103,76 @@ def _state_of(agents: list[Agent]) -> bytes | None:
 
 
 def _play(
-    contest: Contest, agents: list[Agent], first: int, states: Rng, recording: bool, report: Callable[[float], None]
+    contest: Contest, agents: list[Agent], first_deal: int, states: Rng, record_format: str | None, progress: Progress
 ) -> Played:
-    rules, members, episode, began = contest.rules, contest.members, contest.episode, working_seconds()
+    began = working_seconds()
+    rules = contest.rules
+    episode = contest.episode
     tables = new_tables(rules, states.repeat(rules.sides))
-    deals, sides = divmod(first * rules.sides + np.arange(len(tables)), rules.sides)
-    seating, seat_bits = np.array(contest.seating), 1 << np.arange(rules.seats)
-    seats = [((seating == member) @ seat_bits)[sides] for member in range(len(members))]
-    hands, finished, records, counted = [], [], [], list(map(counts_of, agents))
-    watch = _now_and_then(lambda tables: report(len(states) - _work_left(tables, episode) / rules.sides))
+    # For each table, its deal, and the side that the first team plays there.
+    deals = first_deal + np.arange(len(tables)) // rules.sides
+    sides = np.arange(len(tables)) % rules.sides
 
-    players = [_Clocked(member.name, agent, rules, watch) for member, agent in zip(members, agents, strict=True)]
+    def report(tables: Tables) -> None:
+        progress(len(states) - _tables_left(tables, episode) / rules.sides)
+
+    watch = _now_and_then(report)
+    players = [
+        _Clocked(member.name, agent, rules, watch) for member, agent in zip(contest.members, agents, strict=True)
+    ]
+    counts_before = [counts_of(agent) for agent in agents]
+    hands = []
+    records = []
+    finished_places = []
     try:
-        for places, ends in play_hands(players, rules, tables, seats, episode):
+        for places, ends in play_hands(players, rules, tables, _seats_of_members(contest, sides), episode):
+            finished_places.append(places)
             hands.append(_summarise(ends, deals[places], sides[places]))
-            finished.append(places)
-            for end, place in zip(ends, places, strict=True) if recording else ():
-                records.append(contest.record(Game.from_table(rules, end), int(deals[place]), sides[place]))
+            if record_format:
+                for end, place in zip(ends, places, strict=True):
+                    records.append(contest.record(Game.from_table(rules, end), deals[place], sides[place]))
     except AgentFault as fault:
-        culprit = members[seating[sides[fault.index], fault.game.view().seat]]
-        record = contest.record(fault.game, deals[fault.index], sides[fault.index])
+        side = sides[fault.index]
+        culprit = contest.members[contest.seating[side][fault.game.view().seat]]
+        record = contest.record(fault.game, deals[fault.index], side)
         raise Fault.of(culprit.name, fault, record) from fault.__cause__
 
-    order = np.argsort(np.concatenate(finished), kind="stable")
-    clocks = np.array([(player.moves, player.seconds) for player in players])
-    counts = [
-        {name: n - old.get(name, 0) for name, n in counts_of(agent).items()}
-        for agent, old in zip(agents, counted, strict=True)
-    ]
-    in_full = dumps(records[n] for n in order).encode() if recording else b""
-    return Played(len(states), np.concatenate(hands)[order], in_full, clocks, working_seconds() - began, counts)
+    order = np.argsort(np.concatenate(finished_places), kind="stable")
+    text = dumps([records[index] for index in order], record_format) if record_format else ""
+    return Played(
+        deals=len(states),
+        hands=np.concatenate(hands)[order],
+        records=text.encode(),
+        clocks=np.array([(player.moves, player.seconds) for player in players]),
+        seconds=working_seconds() - began,
+        counts=[counts_since(agent, before) for agent, before in zip(agents, counts_before, strict=True)],
+        fingerprints=[fingerprint_of(agent) for agent in agents],
+    )
 
 
-def counts_of(agent: Agent) -> dict[str, int]:
-    """An agent's attribute of that name is reported only if it is a `Counter` by name."""
-    counts = getattr(agent, "counts", None)
-    is_reported = isinstance(counts, collections.Counter) and all(isinstance(name, str) for name in counts)
-    return {name: int(n) for name, n in counts.items()} if counts and is_reported else {}
+def _seats_of_members(contest: Contest, sides: Indices) -> list[Indices]:
+    """Return each member's seats at each table, with a bit for each seat."""
+    seating = np.array(contest.seating)[sides]
+    seat_bits = 1 << np.arange(contest.rules.seats)
+    return [(seating == member) @ seat_bits for member in range(len(contest.members))]
 
 
 def _summarise(tables: Tables, deals: Indices, sides: Indices) -> Hands:
     hands = np.empty(len(tables), HAND)
-    hands["deal"], hands["side"] = deals, sides
-    for field in (HAND.names or ())[2:]:
+    hands["deal"] = deals
+    hands["side"] = sides
+    for field in _COPIED_FROM_THE_TABLE:
         hands[field] = tables[field]
     return hands
 
 
-def _work_left(tables: Tables, episode: Episode) -> float:
-    through = np.where(tables["phase"] == OVER, 1.0, tables["tricks_played"] / HAND_SIZE)
-    left = _MATCH_GOES_ON ** (tables["hand_number"] - 1 + through) if episode.is_match else 1 - through
-    return float(left.sum())
+def _tables_left(tables: Tables, episode: Episode) -> float:
+    """Guess how many whole tables' worth of play is still to come."""
+    through_the_hand = np.where(tables["phase"] == OVER, 1.0, tables["tricks_played"] / HAND_SIZE)
+    if not episode.is_match:
+        return float(np.sum(1 - through_the_hand))
+    hands_played = tables["hand_number"] - 1 + through_the_hand
+    return float(np.sum(_MATCH_GOES_ON**hands_played))
 
 
 def _now_and_then(action: Callable[[Tables], None]) -> Callable[[Tables], None]:
@@ -185,14 +187,45 @@ def _now_and_then(action: Callable[[Tables], None]) -> Callable[[Tables], None]:
     return when_due
 
 
-@contextlib.contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
-    """Make an agent repeat itself even if it calls `random.choice` or `np.random.choice`."""
-    pythons, numpys = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(pythons)
-        np.random.set_state(numpys)
+class _Clocked(TurnTaker):
+    """A member's agent with a clock. It shows the tables to `watch` after each run of turns."""
+
+    def __init__(self, name: str, agent: Agent, rules: Rules, watch: Callable[[Tables], None]) -> None:
+        self.moves = 0
+        self.seconds = 0.0
+        self._name = name
+        self._agent = agent
+        self._rules = rules
+        self._watch = watch
+        self._tables_at_once = 1
+
+    def take_turns(self, tables: Tables, seats: Indices) -> int:
+        """Let the agent take its turns at every table, and return how many moves it made."""
+        moves_before = self.moves
+        if isinstance(self._agent, CompiledAgent):
+            self._take_turns_in_short_calls(tables, seats)
+        else:
+            self._take_timed_turns(tables, seats)
+        self._watch(tables)
+        return self.moves - moves_before
+
+    def _take_turns_in_short_calls(self, tables: Tables, seats: Indices) -> None:
+        """Keep Ctrl-C heard. A compiled agent goes table by table, so where we cut changes none of its moves."""
+        start = 0
+        while start < len(tables):
+            stop = start + self._tables_at_once
+            if self._take_timed_turns(tables[start:stop], seats[start:stop]):
+                affordable = int(_LONGEST_WAIT * self.moves / max(self.seconds, 1e-9))
+                # Grow by steps, as the first few moves may all have been easy ones.
+                self._tables_at_once = max(1, min(affordable, 4 * self._tables_at_once, self.moves))
+            start = stop
+
+    def _take_timed_turns(self, tables: Tables, seats: Indices) -> int:
+        began = time.perf_counter()
+        try:
+            moves = take_turns(self._agent, self._rules, tables, seats)
+        except AgentError as refusal:
+            raise AgentError(f"{self._name} cannot play: {refusal}") from refusal
+        self.seconds += time.perf_counter() - began
+        self.moves += moves
+        return moves

@@ -7,12 +7,12 @@ import numpy as np
 from fh_env.core.chance import streams
 from fh_env.core.table import Rng
 from fh_eval.errors import ArenaError
+from fh_eval.limits import MAX_SEED, whole_number
 
 # Published results name these, so different deals get a new name beside the old. Each entropy lies beyond
 # MAX_SEED, where no seed can reach it.
 DEAL_SETS = {"standard-v1": 500 << 64 | 1}
 DEFAULT_DEAL_SET = "standard-v1"
-MAX_SEED = 2**64 - 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -24,22 +24,24 @@ class Deals:
 
     @classmethod
     def of(cls, deal_set: str | None = None, seed: int | None = None) -> "Deals":
-        if seed is None:
-            name = DEFAULT_DEAL_SET if deal_set is None else str(deal_set).strip().lower()
-            if name not in DEAL_SETS:
-                raise ArenaError(f"there is no deal set called {deal_set!r:.40}: choose from {', '.join(DEAL_SETS)}")
-            return cls(name, None)
-        if deal_set is not None:
-            raise ArenaError("give a deal set or a seed, not both: each fixes the deals")
-        return cls(None, whole_number("the seed", seed, 0, MAX_SEED))
+        """Choose the deals by the name of a set or by a seed. With neither, they are the standard set."""
+        if seed is not None:
+            if deal_set is not None:
+                raise ArenaError("give a deal set or a seed, not both: each fixes the deals")
+            return cls(None, whole_number("the seed", seed, 0, MAX_SEED))
+        name = DEFAULT_DEAL_SET if deal_set is None else str(deal_set).strip().lower()
+        if name not in DEAL_SETS:
+            raise ArenaError(f"there is no deal set called {deal_set!r:.40}: choose from {', '.join(DEAL_SETS)}")
+        return cls(name, None)
 
     def states(self, count: int) -> Rng:
-        """The random state that deals each of the first `count` hands, or matches."""
+        """Return the random state that deals each of the first `count` hands, or matches."""
         return streams(self._entropy, count)
 
     def agent_seeds(self, first_deal: int, count: int) -> list[int]:
-        """Seeds for the agents that play from `first_deal` on, unrelated to the cards."""
-        return np.random.SeedSequence(self._entropy, spawn_key=(first_deal,)).generate_state(count).tolist()
+        """Return `count` seeds for the agents that play from `first_deal` on. They tell nothing of the cards."""
+        sequence = np.random.SeedSequence(self._entropy, spawn_key=(first_deal,))
+        return sequence.generate_state(count).tolist()
 
     @property
     def _entropy(self) -> int | None:
@@ -47,9 +49,3 @@ class Deals:
 
     def __str__(self) -> str:
         return f"deal set {self.deal_set}" if self.deal_set else f"seed {self.seed}"
-
-
-def whole_number(what: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not least <= int(value) <= most:
-        raise ArenaError(f"{what} must be a whole number from {least} to {most:,}, not {value!r:.40}")
-    return int(value)

@@ -10,19 +10,16 @@ from fh_env import FhError, Rules
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import RulesLike
 from fh_env.support.signals import CtrlC
-from fh_eval.arena.blocks import Played
-from fh_eval.arena.contest import Contest
-from fh_eval.arena.deal_sets import Deals, whole_number
-from fh_eval.arena.journal import Journal
+from fh_eval.arena.blocks import Played, Progress
+from fh_eval.arena.contest import Contest, checked_max_hands
+from fh_eval.arena.deal_sets import Deals
+from fh_eval.arena.journal import ContestLog, Journal
+from fh_eval.arena.recording import RecordFile, format_for
 from fh_eval.arena.results import Result
 from fh_eval.arena.teams import Team, TeamLike
-from fh_eval.arena.workers import Progress, Workers
-from fh_eval.errors import Interrupted
-
-DEFAULT_DEALS, MAX_DEALS = 2000, 10_000_000
-DEFAULT_PAIRS, MAX_PAIRS = 500, 1_000_000
-MAX_HANDS = 100_000
-MAX_WORKERS = 256
+from fh_eval.arena.workers import Workers
+from fh_eval.errors import ArenaError, Interrupted, attach_result
+from fh_eval.limits import DEFAULT_DEALS, DEFAULT_PAIRS
 
 
 def duplicate(
@@ -35,18 +32,23 @@ def duplicate(
     deal_set: str | None = None,
     workers: int = 1,
     record: str | os.PathLike[str] | None = None,
+    replace: bool = True,
     progress: Progress | None = None,
     journal: Journal | None = None,
 ) -> Result:
     """Play single hands from a score of nothing each, every deal once with `a` as each side.
 
     A team is a spec such as `"club"` or `"expert+club"`, an agent, or a pair of either. Without a `seed` the deals
-    are those of the standard set. `record` is a file to keep the hands in, and `progress` is told how many
-    deals are done. An agent that misbehaves raises `Fault`, and Ctrl-C raises `Interrupted`. Whatever stops the
-    contest has a `result`, of what was finished, and with a `journal` the same call goes on from there.
+    are those of the standard set. `progress` is told how many deals are done.
+
+    `record` is a file to keep the hands in, in the format that its name asks for. As with `records.write`, one that
+    exists is replaced, unless `replace` is false.
+
+    An agent that misbehaves raises `Fault`, and Ctrl-C raises `Interrupted`. Whatever stops the contest has a `result`,
+    of what was finished, and with a `journal` the same call goes on from there.
     """
     contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), None)
-    return _hold_alone(contest, deals, workers, record, progress, journal)
+    return _hold_alone(contest, deals, workers, record, replace, progress, journal)
 
 
 def duplicate_matches(
@@ -60,12 +62,16 @@ def duplicate_matches(
     max_hands: int = DEFAULT_MAX_HANDS,
     workers: int = 1,
     record: str | os.PathLike[str] | None = None,
+    replace: bool = True,
     progress: Progress | None = None,
     journal: Journal | None = None,
 ) -> Result:
-    """As `duplicate`, over whole matches. Those of a pair, or with three seats a triple, are dealt the same hands."""
-    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), match_length(max_hands))
-    return _hold_alone(contest, pairs, workers, record, progress, journal)
+    """Play whole matches in pairs, or with three seats in triples, that are dealt the same hands.
+
+    A match that lasts `max_hands` is cut off, and counts as drawn. The other arguments are those of `duplicate`.
+    """
+    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), checked_max_hands(max_hands))
+    return _hold_alone(contest, pairs, workers, record, replace, progress, journal)
 
 
 def _hold_alone(
@@ -73,86 +79,78 @@ def _hold_alone(
     count: int,
     workers: int,
     record: str | os.PathLike[str] | None,
+    replace: bool,
     progress: Progress | None,
     journal: Journal | None,
 ) -> Result:
-    with hire(workers) as hired:
+    count = contest.checked_count(count)
+    record_file = None if record is None else RecordFile(Path(record), format_for(record, contest.rules), replace)
+    with journal or contextlib.nullcontext(), Workers(workers) as pool:
         for member in contest.members:
             member.admit(contest.rules)
-        result = hold(contest, count, hired, record, progress, journal)
-    if journal:
-        journal.clear()
-    return result
-
-
-def match_length(max_hands: int) -> int:
-    return whole_number("the most hands in a match", max_hands, 1, MAX_HANDS)
-
-
-def hire(workers: int) -> Workers:
-    return Workers(whole_number("the number of workers", workers, 1, MAX_WORKERS))
+        log = None
+        if journal is not None:
+            [log] = journal.begin([contest], count, record_file.format if record_file else None)
+        return hold(contest, count, pool, progress or _ignore, log, record_file)
 
 
 def hold(
     contest: Contest,
     count: int,
     workers: Workers,
-    record: str | os.PathLike[str] | None,
-    progress: Progress | None,
-    journal: Journal | None = None,
+    progress: Progress,
+    log: ContestLog | None = None,
+    record_file: RecordFile | None = None,
 ) -> Result:
-    what, most = ("deals", MAX_DEALS) if contest.max_hands is None else ("pairs of matches", MAX_PAIRS)
-    count, recording = whole_number(f"the number of {what}", count, 1, most), record is not None
+    """Play `count` deals, or pairs of matches, of a contest whose members have been admitted."""
     parts: list[Played] = []
     began = time.perf_counter()
 
-    def replay(deals: int) -> Iterator[Played]:
-        return workers.play(contest, deals, 0, False, lambda done: None)
-
-    def finished() -> Iterator[Played]:
+    def finished_parts() -> Iterator[Played]:
         nonlocal began
-        yield from journal.begin(contest, count, recording, replay) if journal else ()
+        if log is not None:
+            yield from log.earlier_parts()
         began -= sum(part.seconds for part in parts) / workers.count
         done = sum(part.deals for part in parts)
-        yield from workers.play(contest, count, done, recording, progress or (lambda done: None))
+        yield from workers.play(contest, count, done, record_file.format if record_file else None, progress)
 
-    def result() -> Result | None:
+    def result_so_far() -> Result | None:
         return Result.of(contest, parts, count, time.perf_counter() - began) if parts else None
 
-    with streaming(record) as write, CtrlC() as ctrl_c:
+    with _writing(record_file, log) as write, CtrlC() as ctrl_c:
         try:
-            for played in finished():
+            for played in finished_parts():
+                if parts:
+                    _check_fingerprints(contest, parts[0], played)
                 with ctrl_c.held_back():
                     parts.append(played._replace(records=b""))
-                    if journal:
-                        journal.append(played)
+                    if log is not None:
+                        log.append(played)
                     write(played.records)
         except (FhError, OSError) as error:
-            vars(error)["result"] = result()
+            attach_result(error, result_so_far())
             raise
-    if (whole := result()) is None or ctrl_c.pressed:
-        raise Interrupted(whole)
-    return whole
+    result = result_so_far()
+    if result is None or ctrl_c.pressed:
+        raise Interrupted(result)
+    return result
 
 
-@contextlib.contextmanager
-def streaming(record: str | os.PathLike[str] | None) -> Iterator[Callable[[bytes], None]]:
-    """The file is opened at once, so that a bad path costs no play, but is unchanged until a hand is finished."""
-    path = Path(os.devnull if record is None else record)
-    is_new, is_begun = not path.exists(), False
-    with path.open("ab") as file:
+def _writing(
+    record_file: RecordFile | None, log: ContestLog | None
+) -> contextlib.AbstractContextManager[Callable[[bytes], None]]:
+    if record_file is None:
+        return contextlib.nullcontext(_ignore)
+    resumed_parts = log.earlier_parts() if log is not None else ()
+    return record_file.writing(part.records for part in resumed_parts)
 
-        def write(records: bytes) -> None:
-            nonlocal is_begun
-            if not is_begun and path.is_file():
-                file.truncate(0)
-            is_begun = True
-            file.write(records)
-            file.flush()
 
-        try:
-            yield write
-        finally:
-            if is_new and not is_begun:
-                file.close()
-                path.unlink(missing_ok=True)
+def _check_fingerprints(contest: Contest, first: Played, latest: Played) -> None:
+    """An agent is made afresh for each block, and might read new weights, as from a run that is still training."""
+    for member, before, now in zip(contest.members, first.fingerprints, latest.fingerprints, strict=True):
+        if now != before:
+            raise ArenaError(f"the fingerprint of {member.name} changed during the contest")
+
+
+def _ignore(value: object) -> None:
+    pass

@@ -14,7 +14,8 @@ from fh_env.core.batched import net_points_of
 from fh_env.core.bids import BIDS, NO_BID
 from fh_env.core.table import NOBODY
 from fh_env.notation.names import BID_NAMES
-from fh_env.support.estimate import Estimate
+from fh_env.support.estimate import Estimate, Share
+from fh_env.support.provenance import commit
 from fh_eval.arena.blocks import Hands, Played
 from fh_eval.arena.contest import Contest
 from fh_eval.stats import ratio_of, share_of
@@ -24,10 +25,16 @@ FEWEST_DECIDED = 30
 """Results are so uneven that with fewer decided deals than this, an interval is not to be trusted."""
 
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+def json_heading(version: int = FORMAT_VERSION) -> dict[str, Any]:
+    """Return the keys that open every result in JSON: the version of its format, and what produced it."""
+    return {"version": version, "fh_env": __version__, "commit": commit()}
 
 
 class Tally(NamedTuple):
-    """In how many deals, or pairs of matches, the first team came out ahead, level and behind."""
+    """A tally counts the deals, or pairs of matches, in which the first team came out ahead, level and behind."""
 
     ahead: int
     level: int
@@ -35,43 +42,52 @@ class Tally(NamedTuple):
 
     @property
     def decided(self) -> int:
+        """A deal is decided if one of the teams came out ahead."""
         return self.ahead + self.behind
 
     @property
-    def share_ahead(self) -> Estimate:
-        """Among those that were decided."""
-        return share_of(np.arange(self.decided) < self.ahead, np.ones(self.decided))
+    def share_ahead(self) -> Share:
+        """This is the share of the decided deals in which the first team came out ahead."""
+        was_ahead = np.arange(self.decided) < self.ahead
+        return share_of(was_ahead, np.ones(self.decided))
 
 
 class Contracts(NamedTuple):
+    """This counts the contracts that a team bid, and those of them that it made."""
+
     bid: int
     made: int
 
     @classmethod
     def total(cls, several: Collection["Contracts"]) -> "Contracts":
+        """Add several counts together."""
         return cls(sum(each.bid for each in several), sum(each.made for each in several))
 
 
 class Role(NamedTuple):
-    """A team's hands as declarer, or as defender."""
+    """A role sums up a team's hands as declarer, or its hands as defender."""
 
     hands: int
-    success: Estimate
-    """The share of contracts that it made, or that it set."""
+    success: Share
+    """The share of the contracts that it made, or that it set."""
     net_points: Estimate
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the figures for JSON."""
         return {"hands": self.hands, "success": self.success.to_dict(), "net_points": self.net_points.to_dict()}
 
 
 class TeamResult(NamedTuple):
+    """This is how one team of a contest declared and defended."""
+
     name: str
     declaring: Role
     defending: Role
     contracts: dict[str, Contracts]
-    """By name, such as "7H", for those it played at all."""
+    """Each contract that it played at all, by a name such as "7H"."""
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the figures for JSON."""
         return {
             "name": self.name,
             "declaring": self.declaring.to_dict(),
@@ -81,14 +97,18 @@ class TeamResult(NamedTuple):
 
 
 class Timing(NamedTuple):
+    """This is how long one member of a team took over its decisions."""
+
     agent: str
     decisions: int
-    """Those that were timed, forced moves among them."""
+    """How many were timed, forced moves among them."""
     seconds_per_decision: float | None
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """A result holds the finished hands of a contest, and works out the first team's figures from them."""
+
     contest: Contest
     deals: int
     """How many deals, or pairs of matches, were finished."""
@@ -97,98 +117,119 @@ class Result:
     timing: tuple[Timing, ...]
     seconds: float
     counts: dict[str, dict[str, int]] = dataclasses.field(default_factory=dict)
-    """By agent, what it counted itself, as a text agent does the times that it fell back."""
+    """What each agent counted for itself, as a text agent counts the times that it fell back."""
 
     @classmethod
-    def of(cls, contest: Contest, blocks: list[Played], requested: int, seconds: float) -> "Result":
-        clocks = np.sum([block.clocks for block in blocks], axis=0).tolist()
-        timing = tuple(
-            Timing(member.name, int(moves), took / moves if moves else None)
-            for member, (moves, took) in zip(contest.members, clocks, strict=True)
+    def of(cls, contest: Contest, parts: list[Played], requested: int, seconds: float) -> "Result":
+        """Join the finished parts of a contest, of which there must be at least one."""
+        return cls(
+            contest=contest,
+            deals=sum(part.deals for part in parts),
+            requested=requested,
+            hands=np.concatenate([part.hands for part in parts]),
+            timing=_total_timing(contest, parts),
+            seconds=seconds,
+            counts=_total_counts(contest, parts),
         )
-        hands = np.concatenate([block.hands for block in blocks])
-        counts = collections.defaultdict[str, collections.Counter[str]](collections.Counter)
-        for member, own in (pair for block in blocks for pair in zip(contest.members, block.counts, strict=True)):
-            counts[member.name].update(own)
-        counted = {name: dict(own) for name, own in counts.items() if own}
-        return cls(contest, sum(block.deals for block in blocks), requested, hands, timing, seconds, counted)
 
     @property
     def in_matches(self) -> bool:
+        """This is true of a contest over whole matches, and false of one over single hands."""
         return self.contest.max_hands is not None
 
     @functools.cached_property
     def margin(self) -> Estimate:
-        """Net points a hand: the first team's points less the mean of the other sides'."""
+        """The margin is in net points a hand: the first team's points less the mean of the other sides'."""
         return ratio_of(self._by_deal(self._net_points), self._by_deal(1))
 
     @functools.cached_property
     def outcomes(self) -> Floats:
-        """For each deal, the margin. For each pair of matches, the share won, less an equal team's share."""
-        sides = self.contest.rules.sides
+        """The outcome of each deal is its margin. That of a pair of matches is the share won, less `par`."""
         if not self.in_matches:
-            return self._by_deal(self._net_points) / sides
-        return (sides * self._by_deal(self._won) - self._by_deal(self.hands["winner"] != NOBODY)) / sides**2
+            return self._by_deal(self._net_points) / self._sides
+        won = self._by_deal(self.hands["winner"] == self.hands["side"])
+        decided = self._by_deal(self.hands["winner"] != NOBODY)
+        # Whole numbers until the last step, so that a level pair comes to exactly zero.
+        return (self._sides * won - decided) / self._sides**2
 
     @property
     def tally(self) -> Tally:
-        return Tally(*(int(np.count_nonzero(np.sign(self.outcomes) == sign)) for sign in (1, 0, -1)))
+        """The tally counts the outcomes that are above, at and below zero."""
+        return Tally(
+            ahead=int(np.count_nonzero(self.outcomes > 0)),
+            level=int(np.count_nonzero(self.outcomes == 0)),
+            behind=int(np.count_nonzero(self.outcomes < 0)),
+        )
 
     @property
     def par(self) -> float:
-        """The share of matches that an equal team would win."""
-        return 1 / self.contest.rules.sides
+        """Par is the share of matches that an equal team would win."""
+        return 1 / self._sides
 
     @property
-    def win_rate(self) -> Estimate | None:
-        """The share of matches won, a truncated one counting as `par`. None over single hands."""
+    def win_rate(self) -> Share | None:
+        """The win rate is the share of matches won, a truncated one counting as `par`. It is None over single hands."""
         if not self.in_matches:
             return None
-        sides = self.contest.rules.sides
-        return share_of(sides * self.outcomes + 1, np.full(self.deals, sides))
+        matches_won = self._sides * self.outcomes + 1
+        return share_of(matches_won, np.full(self.deals, self._sides))
 
     @property
     def truncated(self) -> int:
-        """How many matches were cut off without a winner."""
+        """This many matches were cut off without a winner."""
+        if not self.in_matches:
+            return 0
         decided = int(np.count_nonzero(self.hands["winner"] != NOBODY))
-        return self.deals * self.contest.rules.sides - decided if self.in_matches else 0
+        return self.deals * self._sides - decided
 
     @property
     def significant(self) -> bool:
-        """Whether the teams differ at the 5% level: in the win rate over matches, and otherwise in the margin."""
-        differs = self.win_rate.excludes(self.par) if self.win_rate else self.margin.excludes(0)
-        return differs and self.tally.decided >= FEWEST_DECIDED
+        """This tells whether the teams differ at the 5% level, in the win rate if there is one, or else the margin."""
+        if self.tally.decided < FEWEST_DECIDED:
+            return False
+        if self.win_rate is not None:
+            return self.win_rate.excludes(self.par)
+        return self.margin.excludes(0)
 
     @property
-    def thrown_in(self) -> Estimate:
-        """The share of hands in which nobody bid."""
+    def thrown_in(self) -> Share:
+        """This is the share of hands in which nobody bid."""
         return share_of(self._by_deal(self.hands["contract"] == NO_BID), self._by_deal(1))
 
     @functools.cached_property
     def teams(self) -> tuple[TeamResult, TeamResult]:
-        bid, made = self.hands["contract"] != NO_BID, self.hands["made"]
-        ours = bid & (self._declaring_side == self.hands["side"])
-        theirs = bid & ~ours
-        # With three seats the second team defends against itself too, so its hands as declarer are the declarer's.
-        declarers, defenders = self._net_points_of(self._declaring_side), self._net_points
-        first = self._role(ours, made, declarers), self._role(theirs, ~made, defenders)
-        second = self._role(theirs, made, declarers), self._role(ours, ~made, -defenders / (self._sides - 1))
-        return (
-            TeamResult(self.contest.teams[0].name, *first, self._contracts(ours)),
-            TeamResult(self.contest.teams[1].name, *second, self._contracts(theirs)),
+        """These tell how the first team, and then the second, declared and defended."""
+        made = self.hands["made"]
+        has_contract = self.hands["contract"] != NO_BID
+        declaring_side = self.hands["declarer"] % self._sides
+        first_declares = has_contract & (declaring_side == self.hands["side"])
+        second_declares = has_contract & ~first_declares
+        # With three seats the second team defends against itself too, so its points as declarer are the declarer's.
+        declarers_points = self._net_points_of(declaring_side)
+        second_teams_points = -self._net_points / (self._sides - 1)
+        first = TeamResult(
+            name=self.contest.teams[0].name,
+            declaring=self._role(first_declares, made, declarers_points),
+            defending=self._role(second_declares, ~made, self._net_points),
+            contracts=self._contracts(first_declares),
         )
+        second = TeamResult(
+            name=self.contest.teams[1].name,
+            declaring=self._role(second_declares, made, declarers_points),
+            defending=self._role(first_declares, ~made, second_teams_points),
+            contracts=self._contracts(second_declares),
+        )
+        return first, second
 
     def to_dict(self) -> dict[str, Any]:
-        """What `fh eval --json` prints. All but "timing" is the same on every run."""
-        contest, tally = self.contest, self.tally
+        """Return what `fh eval --json` prints. All but "timing" is the same on every run."""
         return {
-            "version": FORMAT_VERSION,
-            "fh_env": __version__,
-            "rules": contest.rules.to_dict(),
-            "deal_set": contest.deals.deal_set,
-            "seed": contest.deals.seed,
+            **json_heading(),
+            "rules": self.contest.rules.to_dict(),
+            "deal_set": self.contest.deals.deal_set,
+            "seed": self.contest.deals.seed,
             "episode": "match" if self.in_matches else "hand",
-            "max_hands": contest.max_hands,
+            "max_hands": self.contest.max_hands,
             "deals": self.deals,
             "requested": self.requested,
             "hands": len(self.hands),
@@ -196,32 +237,23 @@ class Result:
             "win_rate": self.win_rate.to_dict() if self.win_rate else None,
             "truncated": self.truncated,
             "significant": self.significant,
-            **tally._asdict(),
-            "share_ahead": tally.share_ahead.to_dict(),
+            **self.tally._asdict(),
+            "share_ahead": self.tally.share_ahead.to_dict(),
             "thrown_in": self.thrown_in.to_dict(),
             "teams": [team.to_dict() for team in self.teams],
             "counts": self.counts,
-            "digests": contest.digests,
+            "digests": self.contest.digests,
             "timing": {"seconds": self.seconds, "agents": [timing._asdict() for timing in self.timing]},
         }
 
     def __repr__(self) -> str:
-        first, second = (team.name for team in self.contest.teams)
-        won = f"wins {self.win_rate.mean:.1%} ± {self.win_rate.error:.1%}, " if self.win_rate else ""
-        extent = f"{self.deals:,} {'duplicate matches' if self.in_matches else 'deals'}"
-        return f"<Result: {first} against {second}, {won}{self.margin} points a hand over {extent}>"
+        wins = f"wins {self.win_rate}, " if self.in_matches else ""
+        unit = "duplicate matches" if self.in_matches else "deals"
+        return f"<Result: {self.contest.name}, {wins}{self.margin} points a hand over {self.deals:,} {unit}>"
 
     @property
     def _sides(self) -> int:
         return self.contest.rules.sides
-
-    @property
-    def _won(self) -> NDArray[np.bool_]:
-        return self.hands["winner"] == self.hands["side"]
-
-    @property
-    def _declaring_side(self) -> NDArray[np.int8]:
-        return self.hands["declarer"] % self._sides
 
     @functools.cached_property
     def _net_points(self) -> Floats:
@@ -231,16 +263,36 @@ class Result:
         return net_points_of(self.hands["points"].astype(np.int32), sides.astype(np.int64), self._sides)
 
     def _by_deal(self, values: ArrayLike) -> Floats:
-        return np.bincount(self.hands["deal"], np.broadcast_to(values, len(self.hands)), self.deals).astype(np.float64)
+        """Sum a value for each hand over the hands of each deal."""
+        weights = np.broadcast_to(values, len(self.hands))
+        return np.bincount(self.hands["deal"], weights, self.deals).astype(np.float64)
 
-    def _role(self, played: NDArray[np.bool_], succeeded: NDArray[np.bool_], net_points: Floats) -> Role:
+    def _role(self, played: Mask, succeeded: Mask, net_points: Floats) -> Role:
         hands = self._by_deal(played)
-        success, total = self._by_deal(played & succeeded), self._by_deal(played * net_points)
-        return Role(int(hands.sum()), share_of(success, hands), ratio_of(total, hands))
+        successes = self._by_deal(played & succeeded)
+        points = self._by_deal(np.where(played, net_points, 0))
+        return Role(int(hands.sum()), share_of(successes, hands), ratio_of(points, hands))
 
-    def _contracts(self, declared: NDArray[np.bool_]) -> dict[str, Contracts]:
-        bid, made = (
-            np.bincount(self.hands["contract"][chosen], minlength=BIDS).tolist()
-            for chosen in (declared, declared & self.hands["made"])
-        )
-        return {name: Contracts(*counts) for name, *counts in zip(BID_NAMES, bid, made, strict=True) if counts[0]}
+    def _contracts(self, declared: Mask) -> dict[str, Contracts]:
+        contracts = self.hands["contract"]
+        times_bid = np.bincount(contracts[declared], minlength=BIDS)
+        times_made = np.bincount(contracts[declared & self.hands["made"]], minlength=BIDS)
+        return {
+            BID_NAMES[bid]: Contracts(int(times_bid[bid]), int(times_made[bid])) for bid in np.flatnonzero(times_bid)
+        }
+
+
+def _total_timing(contest: Contest, parts: list[Played]) -> tuple[Timing, ...]:
+    clocks = np.sum([part.clocks for part in parts], axis=0).tolist()
+    timing = []
+    for member, (moves, seconds) in zip(contest.members, clocks, strict=True):
+        timing.append(Timing(member.name, int(moves), seconds / moves if moves else None))
+    return tuple(timing)
+
+
+def _total_counts(contest: Contest, parts: list[Played]) -> dict[str, dict[str, int]]:
+    totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
+    for part in parts:
+        for member, counts in zip(contest.members, part.counts, strict=True):
+            totals[member.name].update(counts)
+    return {name: dict(counts) for name, counts in totals.items() if counts}

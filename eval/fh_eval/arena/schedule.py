@@ -14,36 +14,50 @@ PART_SECONDS = 3.0
 
 
 class Part(NamedTuple):
-    """Consecutive deals that are played together."""
+    """A part is a run of consecutive deals, within one block, that are played together."""
 
     block: int
-    """Its first deal, for which the agents are seeded."""
+    """The first deal of the block, for which the agents are seeded."""
     first: int
+    """The first deal of the part."""
     states: Rng
-    """From `first` to the end of the block."""
+    """The random state of each deal, from `first` to the end of the block."""
     size: int
-    """How many of them to play, if the block turns out to be divisible."""
+    """How many of those deals to play, if the block turns out to be divisible."""
 
 
 class Schedule:
+    """A schedule hands out the deals of a contest, from `done` up to `count`, one part at a time."""
+
     def __init__(self, contest: Contest, count: int, done: int) -> None:
-        self._states, self._next, self._block = contest.deals.states(count), done, 0
-        self._size, self._is_divisible = 1, True
+        self._states = contest.deals.states(count)
+        self._next_deal = done
+        self._block = 0
+        self._part_size = 1
+        self._is_divisible = True
 
     def next_part(self) -> Part | None:
-        if self._next >= len(self._states):
+        """Return the next part to be played, or None once every deal has been handed out."""
+        if self._next_deal >= len(self._states):
             return None
-        while (end := self._block + min(max(self._block // 2, 1), LARGEST_BLOCK)) <= self._next:
-            self._block = end
-        states = self._states[self._next : end]
-        part = Part(
-            self._block, self._next, states, min(self._size, len(states)) if self._is_divisible else len(states)
-        )
-        self._next += part.size
+        while _end_of_block(self._block) <= self._next_deal:
+            self._block = _end_of_block(self._block)
+        states = self._states[self._next_deal : _end_of_block(self._block)]
+        size = min(self._part_size, len(states)) if self._is_divisible else len(states)
+        part = Part(self._block, self._next_deal, states, size)
+        self._next_deal += size
         return part
 
     def note(self, part: Part, deals: int, seconds: float) -> None:
-        """More deals than were asked for mean that the agents' moves depend on where a block is cut."""
-        self._is_divisible &= deals == part.size
-        self._next = max(self._next, part.first + deals)
-        self._size = max(int(PART_SECONDS * deals / max(seconds, 1e-6)), 1)
+        """Learn from a finished part, of so many deals and seconds, how large to make those that follow."""
+        if deals != part.size:
+            # The whole block had to be played, as the agents' moves depend on where it is cut.
+            self._is_divisible = False
+        self._next_deal = max(self._next_deal, part.first + deals)
+        deals_a_second = deals / max(seconds, 1e-6)
+        self._part_size = max(int(PART_SECONDS * deals_a_second), 1)
+
+
+def _end_of_block(first_deal: int) -> int:
+    size = max(first_deal // 2, 1)
+    return first_deal + min(size, LARGEST_BLOCK)

@@ -1,13 +1,19 @@
 """A team: one agent in all of a side's seats, or two different ones."""
 
+import collections
+import contextlib
 import dataclasses
 import os
-from collections.abc import Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
+
+import numpy as np
 
 from fh_agents.registry import Pinned, full_name, pin
 from fh_env import Agent, AgentError, Rules
 from fh_env.agent import give_notice, name_of
+from fh_env.support.words import printable
 from fh_eval.errors import ArenaError
 
 MemberLike = Agent | str | os.PathLike[str]
@@ -16,29 +22,33 @@ TeamLike = MemberLike | Sequence[MemberLike]
 
 @dataclasses.dataclass(frozen=True)
 class Member:
-    """An agent, or the spec that `fh_agents.load` makes one from."""
+    """One member of a team: an agent, or the spec that `fh_agents.load` makes one from."""
 
     source: Agent | str
     pinned: Pinned | None = None
-    """What the spec meant when the member was entered."""
+    """What the spec meant when the member was entered. A ready-made agent has none."""
 
     @classmethod
     def of(cls, member: MemberLike) -> "Member":
+        """Enter an agent or a spec. A spec is looked up now, and a tier's file is read now."""
         if isinstance(member, str | os.PathLike):
-            return cls(spec := os.fspath(member).strip(), pin(spec))
+            spec = os.fspath(member).strip()
+            return cls(spec, pin(spec))
         if isinstance(member, type) or not isinstance(member, Agent):
             raise ArenaError(f"a team is made of agents' names or of objects with act(view), not {member!r:.60}")
         return cls(member)
 
     @property
     def name(self) -> str:
-        return full_name(self.source) if isinstance(self.source, str) else name_of(self.source)
+        """Reports call the member by this name, in which any control character is spelled out."""
+        return printable(full_name(self.source) if isinstance(self.source, str) else name_of(self.source))
 
     def agent(self, seed: int) -> Agent:
+        """Make a new agent with this seed. A ready-made agent is returned as it is."""
         return self.pinned.load(seed) if self.pinned else cast(Agent, self.source)
 
     def admit(self, rules: Rules, seed: int = 0) -> Agent:
-        """Make the agent once, so that a misspelt name or a refusal costs no play."""
+        """Make the agent once and tell it the rules, so that a misspelt name or a refusal costs no play."""
         agent = self.agent(seed)
         try:
             give_notice(agent, rules)
@@ -46,22 +56,85 @@ class Member:
             raise AgentError(f"{self.name} cannot play: {refusal}") from refusal
         return agent
 
+    def digests(self, rules: Rules) -> dict[str, str]:
+        """Return the SHA-256 of each network that the member uses under these rules.
+
+        One that ships goes by the name of its file. A user's tier goes by the member's name, since files in different
+        folders may share theirs.
+        """
+        if self.pinned is None:
+            return {}
+        digests = self.pinned.digests(rules)
+        if self.pinned.tier is not None:
+            digests[self.name] = digests.pop(self.pinned.tier.path.name)
+        return digests
+
 
 @dataclasses.dataclass(frozen=True)
 class Team:
+    """The one or two members that play a side's seats."""
+
     members: tuple[Member, ...]
 
     @classmethod
     def of(cls, team: TeamLike) -> "Team":
-        """From `"club"`, `"expert+club"`, an agent, or a pair of agents and names."""
-        if isinstance(team, str) and not os.path.isfile(team):  # noqa: PTH113 - Path raises on an overlong name.
-            team = team.split("+")
-        parts = team if isinstance(team, Sequence) and not isinstance(team, str) else [team]
-        if not 1 <= len(parts) <= 2 or any(isinstance(part, str) and not part.strip() for part in parts):
-            given = "+".join(map(str, parts))
+        """Enter a team given as `"club"`, `"expert+club"`, an agent, or a pair of agents and names."""
+        parts = _parts_of(team)
+        has_a_blank = any(isinstance(part, str) and not part.strip() for part in parts)
+        if len(parts) not in (1, 2) or has_a_blank:
+            given = "+".join(str(part) for part in parts)
             raise ArenaError(f"a team is one agent or two, such as club or expert+club, not {given!r:.80}")
-        return cls(tuple(map(Member.of, parts)))
+        return cls(tuple(Member.of(part) for part in parts))
 
     @property
     def name(self) -> str:
+        """A team is named for its members, joined by a plus sign."""
         return "+".join(member.name for member in self.members)
+
+
+def _parts_of(team: TeamLike) -> Sequence[MemberLike]:
+    if isinstance(team, str):
+        is_a_file = os.path.isfile(team)  # noqa: PTH113 - Path raises on an overlong name.
+        return [team] if is_a_file else team.split("+")
+    return team if isinstance(team, Sequence) else [team]
+
+
+def digests_of(members: Iterable[Member], rules: Rules) -> dict[str, str]:
+    """Return the SHA-256 of every network that any of the members uses, named as in `Member.digests`."""
+    digests: dict[str, str] = {}
+    for member in members:
+        digests.update(member.digests(rules))
+    return digests
+
+
+def fingerprint_of(agent: Agent) -> str | None:
+    """Return the string by which an agent says what weights and settings it has, or None if it does not say."""
+    fingerprint = getattr(agent, "fingerprint", None)
+    return fingerprint if isinstance(fingerprint, str) else None
+
+
+def counts_of(agent: Agent) -> dict[str, int]:
+    """Return what an agent has counted for itself, if its attribute `counts` is a `Counter` of names."""
+    counts = getattr(agent, "counts", None)
+    if not isinstance(counts, collections.Counter) or not all(isinstance(name, str) for name in counts):
+        return {}
+    return {printable(name): int(count) for name, count in counts.items()}
+
+
+def counts_since(agent: Agent, before: dict[str, int]) -> dict[str, int]:
+    """Return what each of an agent's own counts has risen by, since `counts_of` gave `before`."""
+    return {name: count - before.get(name, 0) for name, count in counts_of(agent).items()}
+
+
+@contextlib.contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Seed Python's and NumPy's global generators for a while, so that an agent that uses them repeats itself."""
+    python_state = random.getstate()
+    numpy_state = np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

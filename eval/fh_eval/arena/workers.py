@@ -10,24 +10,30 @@ import multiprocessing
 import os
 import sys
 import threading
+import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from multiprocessing import connection, resource_tracker
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from fh_env.support.signals import deaf_children, ignore_ctrl_c
-from fh_eval.arena.blocks import Played, play_part
+from fh_eval.arena.blocks import Played, Progress, play_part
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.schedule import Part, Schedule
 from fh_eval.errors import ArenaError
+from fh_eval.limits import MAX_WORKERS, whole_number
 
-Progress = Callable[[float], None]
+_PARTS_AHEAD = 4  # For each worker, the parts handed out beyond the one awaited. This bounds the memory used.
+_MOST_PIPES_IN_A_WAIT = 60  # Windows can wait on no more than 63 things at once.
+_POLL_SECONDS = 0.005
 
-_AHEAD_EACH = 4  # Parts handed out beyond the one awaited. This bounds the memory used.
+Pipe = Any  # Its class differs on Windows.
 
 
 class _Worker:
-    """Given a part, it replies with how many deals are done now and then, and at last with `Played` or an error."""
+    """A process that, given a part, replies with its progress now and then, and at last with `Played` or an error."""
 
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")  # Forking would copy ONNX Runtime's and torch's locks.
@@ -36,18 +42,21 @@ class _Worker:
         self._contest: Contest | None = None
 
     def start(self) -> None:
+        """Start the process."""
         if sys.platform != "win32":
             resource_tracker.ensure_running()  # Or the first process would start it, which unblocks the signals.
         with deaf_children(), self._far_end:
             self._process.start()
 
-    def give(self, contest: Contest, part: Part, recording: bool) -> None:
-        """A contest is sent once, as it may hold a tier's whole file."""
+    def give(self, contest: Contest, part: Part, record_format: str | None) -> None:
+        """Send the worker a part. Its contest is sent only once, as it may hold a tier's whole file."""
+        new_contest = None if contest is self._contest else contest
         with _talking_to_a_worker():
-            self.pipe.send((None if contest is self._contest else contest, part, recording))
+            self.pipe.send((new_contest, part, record_format))
         self._contest = contest
 
     def stop(self) -> None:
+        """End the process at once."""
         if self._process.pid is not None:
             self._process.kill()
             self._process.join()
@@ -55,64 +64,84 @@ class _Worker:
 
 
 class Workers:
-    """`count` processes, started when first needed and stopped on leaving the `with` block. One means this one."""
+    """A pool of `count` processes, which start when first needed and stop at the end of the `with` block.
+
+    With a count of one, all is played in this process.
+    """
 
     def __init__(self, count: int) -> None:
-        self.count = count
-        self._hired: list[_Worker] = []
+        self.count = whole_number("the number of workers", count, 1, MAX_WORKERS)
+        self._started: list[_Worker] = []
 
-    def __enter__(self) -> "Workers":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
 
     def stop(self) -> None:
-        """Any work in hand is dropped. More may be given afterwards."""
-        for worker in self._hired:
+        """End every process, and drop any work in hand. More may be given afterwards."""
+        for worker in self._started:
             worker.stop()
-        self._hired.clear()
+        self._started.clear()
 
-    def play(self, contest: Contest, count: int, done: int, recording: bool, progress: Progress) -> Iterator[Played]:
-        """The deals from `done` up to `count`."""
+    def play(
+        self, contest: Contest, count: int, done: int, record_format: str | None, progress: Progress
+    ) -> Iterator[Played]:
+        """Play the deals from `done` up to `count`, and yield the finished parts in order."""
         if self.count > 1 and not all(member.pinned for member in contest.members):
             raise ArenaError("each worker makes its own agents, so give them by name or as module:attribute")
-        schedule, is_first = Schedule(contest, count, done), True
-        # The first deal is always played here, so that kernels are compiled once and not in every worker.
-        while (self.count == 1 or not done) and (part := schedule.next_part()):
-            played = play_part(contest, part, recording, lambda so_far: progress(part.first + so_far))
+        schedule = Schedule(contest, count, done)
+
+        def report(done_in_the_part: float) -> None:
+            progress(done + done_in_the_part)
+
+        is_first = True
+        # The first part is always played here, so that kernels are compiled once and not in every worker.
+        while self.count == 1 or is_first:
+            part = schedule.next_part()
+            if part is None:
+                return
+            played = play_part(contest, part, record_format, report)
             schedule.note(part, played.deals, played.seconds)
-            progress(done := done + played.deals)
+            done += played.deals
+            progress(done)
             yield _untimed(played) if is_first else played
             is_first = False
-        yield from self._share(contest, schedule, done, recording, progress)
+        yield from self._share(contest, schedule, done, record_format, progress)
 
     def _share(
-        self, contest: Contest, schedule: Schedule, done: int, recording: bool, progress: Progress
+        self, contest: Contest, schedule: Schedule, done: int, record_format: str | None, progress: Progress
     ) -> Iterator[Played]:
         awaited: collections.deque[Part] = collections.deque()
-        # Here a part is known by its first deal.
-        busy: dict[Any, int] = {}
+        # In these three, a part is known by its first deal.
+        busy: dict[Pipe, int] = {}
         replies: dict[int, Played | Exception] = {}
-        so_far: dict[int, float] = {}
+        partly_done: dict[int, float] = {}
         while True:
-            while len(busy) < self.count and len(awaited) < _AHEAD_EACH * self.count and (part := schedule.next_part()):
-                (worker := self._idle(busy)).give(contest, part, recording)
+            while len(busy) < self.count and len(awaited) < _PARTS_AHEAD * self.count:
+                part = schedule.next_part()
+                if part is None:
+                    break
+                worker = self._idle_worker(busy)
+                worker.give(contest, part, record_format)
                 busy[worker.pipe] = part.first
                 awaited.append(part)
             if not awaited:
                 return
-            ready: list[Any] = connection.wait(busy)
-            for pipe in ready:
+
+            for pipe in ready_pipes(list(busy)):
                 with _talking_to_a_worker():
                     reply = pipe.recv()
                 if isinstance(reply, float):
-                    so_far[busy[pipe]] = reply
+                    partly_done[busy[pipe]] = reply
                 else:
                     replies[busy.pop(pipe)] = reply
-            progress(done + sum(so_far.get(each.first, 0) for each in awaited if each.first >= done))
+            progress(done + sum(partly_done.get(part.first, 0) for part in awaited if part.first >= done))
+
             while awaited and awaited[0].first in replies:
-                outcome = replies.pop((part := awaited.popleft()).first)
+                part = awaited.popleft()
+                outcome = replies.pop(part.first)
                 if part.first < done:  # An earlier part went on to the end of their block.
                     continue
                 if isinstance(outcome, Exception):
@@ -121,11 +150,27 @@ class Workers:
                 done += outcome.deals
                 yield outcome
 
-    def _idle(self, busy: dict[Any, int]) -> _Worker:
-        if len(busy) == len(self._hired):
-            self._hired.append(_Worker())
-            self._hired[-1].start()
-        return next(worker for worker in self._hired if worker.pipe not in busy)
+    def _idle_worker(self, busy: dict[Pipe, int]) -> _Worker:
+        for worker in self._started:
+            if worker.pipe not in busy:
+                return worker
+        worker = _Worker()
+        self._started.append(worker)
+        worker.start()
+        return worker
+
+
+def ready_pipes(pipes: list[Pipe]) -> list[Pipe]:
+    """Wait until some of the pipes can be read, and return those. There may be more than Windows can wait on."""
+    if len(pipes) <= _MOST_PIPES_IN_A_WAIT:
+        return connection.wait(pipes)
+    while True:
+        ready = []
+        for start in range(0, len(pipes), _MOST_PIPES_IN_A_WAIT):
+            ready += connection.wait(pipes[start : start + _MOST_PIPES_IN_A_WAIT], timeout=0)
+        if ready:
+            return ready
+        time.sleep(_POLL_SECONDS)
 
 
 @contextlib.contextmanager
@@ -140,30 +185,35 @@ def _talking_to_a_worker() -> Iterator[None]:
 
 
 def _untimed(played: Played) -> Played:
-    """A process's first part pays for loading and compiling, which is no part of a decision."""
-    return played._replace(clocks=0 * played.clocks)
+    """Clear the clocks of a process's first part, which pays for loading and compiling as well as for deciding."""
+    return played._replace(clocks=np.zeros_like(played.clocks))
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Pipe) -> None:
     ignore_ctrl_c()
     sys.stdout = sys.stderr  # An agent's chatter must not land in the JSON.
     threading.Thread(target=_die_with_parent, daemon=True).start()
+
+    def report(done: float) -> None:
+        pipe.send(float(done))
+
     contest: Any = None
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
-            new, part, recording = pipe.recv()
-            contest = new or contest
+            new_contest, part, record_format = pipe.recv()
+            contest = new_contest or contest
             try:
-                played = play_part(contest, part, recording, lambda done: pipe.send(float(done)))
+                played = play_part(contest, part, record_format, report)
             except Exception as error:
                 error.add_note(f"In a worker:\n{traceback.format_exc()}")
                 pipe.send(error)
             else:
-                pipe.send(float(played.deals))
-                pipe.send(_untimed(played) if new else played)
+                report(played.deals)
+                pipe.send(_untimed(played) if new_contest else played)
 
 
 def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    parent = multiprocessing.parent_process()
+    if parent:
         parent.join()
         os._exit(1)

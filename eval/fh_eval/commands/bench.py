@@ -1,86 +1,108 @@
-"""`fh bench`: the environments' speed, beside the peers that are installed."""
+"""What `fh bench` runs and prints: the environments' speed, beside the peers that are installed.
 
-import importlib.metadata
-import importlib.util
+The command itself lives with the trainer, which it can time too.
+"""
+
 import os
 import platform
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
 from fh_env.errors import FhError
+from fh_eval.arena.results import json_heading
 from fh_eval.commands import shared
+from fh_eval.speed.comparison import Speeds
+from fh_eval.summary import grid
+
+DEFAULT_SECONDS = 2.0
+MAX_SECONDS = 3600
+
+SecondsOption = Annotated[float, typer.Option("--seconds", help="How long to time each loop.")]
+FootprintOption = Annotated[
+    bool, typer.Option("--footprint", help="Also measure start-up and memory, which takes a minute or two.")
+]
 
 
 def bench(
-    seconds: Annotated[float, typer.Option(help="How long to time each loop.")] = 2.0,
-    footprint: Annotated[
-        bool, typer.Option("--footprint", help="Also measure start-up and memory, which takes a minute or two.")
-    ] = False,
-    trainer: Annotated[bool, typer.Option("--trainer", help="Also time `fh train` beside MaskablePPO.")] = False,
-    as_json: shared.JsonOption = False,
+    seconds: SecondsOption = DEFAULT_SECONDS, footprint: FootprintOption = False, as_json: shared.JsonOption = False
 ) -> None:
     """Time random legal play, with the observation and mask built at every decision."""
-    from fh_eval.speed import footprint as costs
-    from fh_eval.speed import solving, throughput
+    run_benchmarks(seconds, footprint=footprint, as_json=as_json)
 
-    if not 0 < seconds <= 3600:
-        raise FhError(f"--seconds must be above 0 and at most 3600, not {seconds:g}")
-    if trainer and not importlib.util.find_spec("torch"):
-        raise FhError("--trainer needs PyTorch: from the checkout, pip install '.[train,bench]'")
 
-    rates = throughput.measure(seconds)
-    report: dict[str, Any] = {
-        "version": 1,
-        "machine": f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
-        "decisions_per_second": rates,
-        "ratios": throughput.ratios(rates),
-        "not_installed": [name for name in throughput.peers() if name not in rates],
-        "solver_milliseconds": solving.measure(seconds),
-    }
-    if footprint:
-        report["start_up_seconds"] = {name: costs.start_up(script) for name, script in costs.FIRST_STEPS.items()}
-        report["megabytes"] = costs.memory()
-    if trainer:
-        measure = importlib.metadata.entry_points(group="fh_env.benchmarks")["trainer"].load()
-        learning = measure(10 * seconds)  # An update is too long for `seconds`.
-        _, ppo, *peers = learning
-        rates |= learning
-        report["ratios"][ppo] = {peer: learning[ppo] / learning[peer] for peer in peers}
-        report["not_installed"] += [] if peers else ["SB3 MaskablePPO"]
+def run_benchmarks(
+    seconds: float, *, footprint: bool = False, as_json: bool = False, extra: Callable[[], Speeds] | None = None
+) -> None:
+    """Time every loop and the solver for about `seconds` each, and print the figures.
 
+    `footprint` adds start-up and memory. `extra` measures more loops, to be listed with the others.
+    """
+    if not 0 < seconds <= MAX_SECONDS:
+        raise FhError(f"--seconds must be above 0 and at most {MAX_SECONDS}, not {seconds:g}")
+    report = _measure(seconds, footprint, extra)
     if as_json:
         shared.print_json(report)
     else:
         _show(report)
 
 
+def _measure(seconds: float, with_footprint: bool, extra: Callable[[], Speeds] | None) -> dict[str, Any]:
+    # These import Gymnasium and PettingZoo, which `fh --help` should not wait for.
+    from fh_eval.speed import footprint, solving, throughput
+
+    speeds = throughput.measure(seconds)
+    if extra is not None:
+        speeds = speeds.joined_with(extra())
+    report = {
+        **json_heading(),
+        "machine": f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
+        "decisions_per_second": speeds.rates,
+        "ratios": speeds.ratios,
+        "not_installed": speeds.missing,
+        "solver_milliseconds": solving.measure(seconds),
+    }
+    if with_footprint:
+        report["start_up_seconds"] = {name: footprint.start_up(code) for name, code in footprint.FIRST_STEPS.items()}
+        report["megabytes"] = footprint.memory()
+    return report
+
+
 def _show(report: dict[str, Any]) -> None:
     print(report["machine"])
-    rows = []
+    loops = grid("Loop", "Decisions a second")
     for name, rate in report["decisions_per_second"].items():
-        ratios = report["ratios"].get(name, {})
-        rows += [(name, f"{rate:,.0f}"), *((f"  against {other}", f"{ratios[other]:.2f}×") for other in ratios)]
-    _table(("Loop", "Decisions a second"), rows)
-    solvers = report["solver_milliseconds"]
-    _table(("Double dummy, every lead", "A hand"), ((name, f"{taken:.2f} ms") for name, taken in solvers.items()))
+        loops.add_row(name, f"{rate:,.0f}")
+        for other, ratio in report["ratios"].get(name, {}).items():
+            loops.add_row(f"  against {other}", f"{ratio:.2f}×")
+    _print_table(loops)
+
+    solvers = grid("Double dummy, every lead", "A hand")
+    for name, milliseconds in report["solver_milliseconds"].items():
+        solvers.add_row(name, f"{milliseconds:.2f} ms")
+    _print_table(solvers)
+
     if report["not_installed"]:
         print("\nSome peers are missing. To time them too, from the checkout: pip install '.[bench]'")
-    if start_up := report.get("start_up_seconds"):
-        times = ((name, *(f"{taken:.1f} s" for taken in start_up[name].values())) for name in start_up)
-        _table(("Launch to first step", "First time", "Once compiled"), times)
-    if megabytes := report.get("megabytes"):
-        _table(("Memory", "Resident"), ((name, f"{size:.1f} MB") for name, size in megabytes.items()))
-    elif megabytes is not None:
+    if "start_up_seconds" in report:
+        _show_footprint(report["start_up_seconds"], report["megabytes"])
+
+
+def _show_footprint(start_up_seconds: dict[str, dict[str, float]], megabytes: dict[str, float]) -> None:
+    start_up = grid("Launch to first step", "First time", "Once compiled")
+    for name, seconds in start_up_seconds.items():
+        start_up.add_row(name, f"{seconds['first time']:.1f} s", f"{seconds['once compiled']:.1f} s")
+    _print_table(start_up)
+    if not megabytes:
         print("\nMemory is measured only on Linux.")
+        return
+    memory = grid("Memory", "Resident")
+    for name, size in megabytes.items():
+        memory.add_row(name, f"{size:.1f} MB")
+    _print_table(memory)
 
 
-def _table(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
-    from rich import box
-    from rich.table import Column, Table
-
-    table = Table(headings[0], *(Column(each, justify="right") for each in headings[1:]), box=box.SIMPLE_HEAD)
-    for row in rows:
-        table.add_row(*row)
-    shared.console().print(table)
+def _print_table(table: Table) -> None:
+    shared.console().print("", table, sep="\n")

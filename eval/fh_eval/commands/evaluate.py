@@ -1,8 +1,7 @@
 """`fh eval`: two teams over duplicate deals or matches."""
 
-import functools
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,8 +9,9 @@ from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import parse_rules
 from fh_eval import ArenaError, Result, duplicate, duplicate_matches
-from fh_eval.arena.duplicates import DEFAULT_DEALS
+from fh_eval.arena.blocks import Progress
 from fh_eval.commands import shared
+from fh_eval.limits import DEFAULT_DEALS
 from fh_eval.summary import summarise
 
 
@@ -26,29 +26,44 @@ def evaluate(
     deal_set: shared.DealSetOption = None,
     max_hands: shared.MaxHandsOption = DEFAULT_MAX_HANDS,
     workers: shared.WorkersOption = 1,
-    record: Annotated[Path | None, typer.Option(help="Keep every hand in this file, for `fh replay`.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(help="Keep every hand in this file: Trickster's if it ends in .ptn, else ours.")
+    ] = None,
+    force: shared.ForceOption = False,
     as_json: shared.JsonOption = False,
+    outcomes: Annotated[bool, typer.Option("--outcomes", help="Print JSON, with each deal's result.")] = False,
     resume: shared.ResumeOption = False,
-    outcomes: Annotated[bool, typer.Option("--outcomes", help="Add each deal's result to the JSON.")] = False,
+    assume_unchanged: shared.AssumeUnchangedOption = False,
 ) -> None:
     """Measure team A against team B, each deal played from both sides. Ctrl-C prints what is finished."""
-    if deals is not None and matches is not None:
+    if matches is None:
+        count = DEFAULT_DEALS if deals is None else deals
+    elif deals is None:
+        count = matches
+    else:
         raise ArenaError("give --deals or --matches, not both")
-    count = next(count for count in (deals, matches, DEFAULT_DEALS) if count is not None)
-    table_rules = parse_rules(rules, house)
-    play = (
-        functools.partial(duplicate, deals=count)
-        if matches is None
-        else functools.partial(duplicate_matches, pairs=count, max_hands=max_hands)
-    )
-    play = functools.partial(
-        play, a, b, rules=table_rules, seed=seed, deal_set=deal_set, workers=workers, record=record
-    )
+    journal = shared.journal_for(resume, assume_unchanged)
+    options: dict[str, Any] = {
+        "rules": parse_rules(rules, house),
+        "seed": seed,
+        "deal_set": deal_set,
+        "workers": workers,
+        "record": record,
+        "replace": force,
+        "journal": journal,
+    }
 
-    def show(result: Result) -> None:
-        if as_json or outcomes:
-            shared.print_json(result.to_dict() | ({"outcomes": result.outcomes.tolist()} if outcomes else {}))
+    def play(progress: Progress) -> Result:
+        if matches is None:
+            return duplicate(a, b, deals=count, progress=progress, **options)
+        return duplicate_matches(a, b, pairs=count, max_hands=max_hands, progress=progress, **options)
+
+    def show(result: Result, is_whole: bool) -> None:
+        if outcomes:
+            shared.print_json({**result.to_dict(), "outcomes": result.outcomes.tolist()})
+        elif as_json:
+            shared.print_json(result.to_dict())
         else:
             shared.console().print(summarise(result))
 
-    shared.run_contest(f"{a} against {b}", count, resume, play, show)
+    shared.run_contest(f"{a} against {b}", count, journal, play, show)

@@ -5,21 +5,18 @@ from collections.abc import Iterable
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from fh_agents.registry import full_name
 from fh_env import View
 from fh_env.notation.names import SEAT_NAMES, pretty
+from fh_eval.arena.results import json_heading
+from fh_eval.arena.teams import Member
 from fh_eval.commands import shared
 from fh_eval.errors import ArenaError
 from fh_eval.puzzles import suite as suites
-from fh_eval.puzzles.suite import SUITE, SUITES, Attempt, attempt_puzzles
+from fh_eval.puzzles.suite import DEFAULT_SUITE, RULES, SUITES, Attempt, attempts_of
 from fh_eval.summary import grid
-from fh_eval.wording import points
-
-FORMAT_VERSION = 1
 
 
 def puzzles(
@@ -27,7 +24,7 @@ def puzzles(
     seed: Annotated[int, typer.Option(help="Seeds the agent, or with --verify the sampled deals.")] = 0,
     verify: Annotated[bool, typer.Option("--verify", help="Score no agent: check the answers themselves.")] = False,
     as_json: shared.JsonOption = False,
-    suite: Annotated[str, typer.Option(help=f"Which puzzles: {' or '.join(SUITES)}.")] = SUITE,
+    suite: Annotated[str, typer.Option(help=f"Which puzzles: {' or '.join(SUITES)}.")] = DEFAULT_SUITE,
 ) -> None:
     """Score an agent on positions with a clearly right answer, and show those it gets wrong."""
     if verify:
@@ -38,75 +35,87 @@ def puzzles(
     if agent is None:
         raise ArenaError("name an agent to score, as in `fh puzzles club`")
     with shared.playing(agent, None):
-        attempts = attempt_puzzles(agent, seed, suite)
+        member = Member.of(agent)
+        attempts = attempts_of(member, seed, suite)
     if as_json:
-        _print_json(full_name(agent), suite, seed, attempts)
+        _print_json(member, suite, seed, attempts)
     else:
-        _print_scores(shared.console(), full_name(agent), suite, attempts)
+        _print_failures(member.name, attempts)
+        _print_scores(member.name, suite, attempts)
 
 
-def _print_json(agent: str, suite: str, seed: int, attempts: list[Attempt]) -> None:
-    each = [
-        {
-            "name": attempt.puzzle.name,
-            "complaint": attempt.puzzle.complaint,
-            "move": attempt.move,
-            "answers": attempt.puzzle.answers,
-            "passed": attempt.passed,
-            "record": attempt.puzzle.record.to_dict(),
-        }
-        for attempt in attempts
-    ]
-    score = {"passed": sum(attempt.passed for attempt in attempts), "total": len(attempts)}
+def _print_json(member: Member, suite: str, seed: int, attempts: list[Attempt]) -> None:
     shared.print_json(
-        {"version": FORMAT_VERSION, "suite": suite, "agent": agent, "seed": seed, **score, "puzzles": each}
+        {
+            **json_heading(),
+            "suite": suite,
+            "agent": member.name,
+            "digests": member.digests(RULES),
+            "seed": seed,
+            "passed": sum(attempt.passed for attempt in attempts),
+            "total": len(attempts),
+            "puzzles": [attempt.to_dict() for attempt in attempts],
+        }
     )
 
 
-def _print_scores(console: Console, agent: str, suite: str, attempts: list[Attempt]) -> None:
-    for puzzle, move in (attempt for attempt in attempts if not attempt.passed):
-        console.print(Text.assemble((puzzle.name, "bold"), f": {agent} chose ", (pretty(move), "bold red")))
+def _print_failures(agent: str, attempts: list[Attempt]) -> None:
+    console = shared.console()
+    for attempt in attempts:
+        if attempt.passed:
+            continue
+        puzzle = attempt.puzzle
+        console.print(Text.assemble((puzzle.name, "bold"), f": {agent} chose ", (pretty(attempt.move), "bold red")))
         lines = [*_describe(puzzle.view), f"Right: {_moves(puzzle.answers, ', ')}. {puzzle.why}"]
         console.print(Padding("\n".join(lines), (0, 0, 1, 2)))
+
+
+def _print_scores(agent: str, suite: str, attempts: list[Attempt]) -> None:
     table = grid("Complaint", "Passed")
     for complaint, group in itertools.groupby(attempts, lambda attempt: attempt.puzzle.complaint):
-        passed = [attempt.passed for attempt in group]
-        table.add_row(complaint, Text(f"{sum(passed)}/{len(passed)}", "green" if all(passed) else "bold red"))
-    total = f"{agent} passes {sum(attempt.passed for attempt in attempts)} of {len(attempts)} puzzles in {suite}."
-    console.print(table, "", Text(total, "bold"), sep="\n")
+        passes = [attempt.passed for attempt in group]
+        table.add_row(complaint, Text(f"{sum(passes)}/{len(passes)}", "green" if all(passes) else "bold red"))
+    passed = sum(attempt.passed for attempt in attempts)
+    total = Text(f"{agent} passes {passed} of {len(attempts)} puzzles in {suite}.", "bold")
+    shared.console().print(table, "", total, sep="\n")
 
 
 def _describe(view: View) -> list[str]:
     lines = [f"{SEAT_NAMES[view.seat]} holds {_moves(view.hand)}"]
     if any(view.scores):
         lines.append(f"Score: ours {view.scores[view.side]}, theirs {view.scores[1 - view.side]}")
-    lines.append("Calls: " + ", ".join(f"{SEAT_NAMES[seat]} {pretty(call)}" for seat, call in view.calls))
+    lines.append(f"Calls: {_moves_by_seat(view.calls)}")
     if view.discards:
         lines.append(f"Discarded: {_moves(view.discards)}")
     if view.exposed:
         lines.append(f"Face up: {_moves(view.exposed)}")
-    for number, trick in enumerate(filter(None, [*view.tricks, view.trick]), 1):
-        lines.append(
-            f"Trick {number}: " + ", ".join(f"{SEAT_NAMES[seat]} {pretty(card)}" for seat, card in trick.plays)
-        )
+    tricks = [*view.tricks, view.trick] if view.trick else view.tricks
+    for number, trick in enumerate(tricks, 1):
+        lines.append(f"Trick {number}: {_moves_by_seat(trick.plays)}")
     return lines
 
 
 def _moves(names: Iterable[str], between: str = " ") -> str:
-    return between.join(map(pretty, names))
+    return between.join(pretty(name) for name in names)
+
+
+def _moves_by_seat(moves: Iterable[tuple[int, str]]) -> str:
+    return ", ".join(f"{SEAT_NAMES[seat]} {pretty(name)}" for seat, name in moves)
 
 
 def _verify(suite: str, seed: int) -> None:
-    from fh_eval.puzzles.verify import verify
+    from fh_eval.puzzles.verify import verify  # It loads kernels that scoring an agent does not need.
 
-    table, doubts = grid("Puzzle", "Method", "Deals", "The blunder costs", ""), []
-    with shared.playing("Verifying", len(suites.puzzles(suite))) as progress:
-        for done, puzzle in enumerate(suites.puzzles(suite), 1):
+    all_puzzles = suites.puzzles(suite)
+    table = grid("Puzzle", "Method", "Deals", "The blunder costs", "")
+    doubts = []
+    with shared.playing("Verifying", len(all_puzzles)) as progress:
+        for done, puzzle in enumerate(all_puzzles, 1):
             for found in verify(puzzle, seed=seed):
-                table.add_row(puzzle.name, found.method, f"{found.deals:,}", points(found.blunder_costs), found.unit)
+                table.add_row(puzzle.name, found.method, f"{found.deals:,}", str(found.blunder_costs), found.unit)
                 doubts += [f"{puzzle.name}, {found.method}: {doubt}" for doubt in found.doubts]
             progress(done)
     shared.console().print(table)
     if doubts:
         raise ArenaError("\n  ".join(["these are not clear of zero:", *doubts]))
-    print(f"All {len(suites.puzzles(suite))} answers hold.")
+    print(f"All {len(all_puzzles)} answers hold.")

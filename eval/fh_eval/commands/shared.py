@@ -1,4 +1,4 @@
-"""The options, the progress bar and the output that the measuring commands have in common."""
+"""The options and the output that the measuring commands have in common."""
 
 import contextlib
 import json
@@ -9,14 +9,16 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from fh_env import FhError
+from fh_env.support.progress import progress_bar
 from fh_env.support.signals import INTERRUPTED, stops_as_ctrl_c
+from fh_env.support.words import printable
+from fh_eval.arena.blocks import Progress
 from fh_eval.arena.deal_sets import DEFAULT_DEAL_SET
-from fh_eval.arena.duplicates import DEFAULT_DEALS
 from fh_eval.arena.journal import Journal
-from fh_eval.errors import Fault, Interrupted
+from fh_eval.errors import ArenaError, Fault, Interrupted
+from fh_eval.limits import DEFAULT_DEALS
 
 Finished = TypeVar("Finished")
 
@@ -31,53 +33,85 @@ DealSetOption = Annotated[
 ]
 WorkersOption = Annotated[int, typer.Option("--workers", help="How many processes play. The result is the same.")]
 ResumeOption = Annotated[bool, typer.Option("--resume", help="Go on from where the same command was stopped.")]
+AssumeUnchangedOption = Annotated[
+    bool,
+    typer.Option(
+        "--assume-unchanged", help="With --resume: your word that your own agents and their files are the same."
+    ),
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
 def console(stderr: bool = False) -> Console:
-    """Agents' names are printed as they are, never read as markup."""
+    """Make a console that prints agents' names as they are, and never reads them as markup."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def print_json(content: dict[str, Any]) -> None:
-    print(json.dumps(content, indent=2, allow_nan=False))
+    """Print a result as JSON on standard output."""
+    print(json.dumps(content, indent=2, allow_nan=False), flush=True)
 
 
 def tell(words: str) -> None:
-    """On standard error, which may be a terminal that has closed."""
+    """Print a line on standard error, which may be a terminal that has closed."""
     with contextlib.suppress(OSError):
-        print(words, file=sys.stderr)
+        print(f"fh: {printable(words)}", file=sys.stderr)
+
+
+def journal_for(resume: bool, assume_unchanged: bool) -> Journal:
+    """Make the journal that these options ask for, which says on standard error what it resumes."""
+    if assume_unchanged and not resume:
+        raise ArenaError("--assume-unchanged means something only with --resume")
+    return Journal(resume=resume, assume_unchanged=assume_unchanged, notify=tell)
 
 
 def run_contest(
-    label: str, total: int, resume: bool, play: Callable[..., Finished], show: Callable[[Finished], None]
+    label: str,
+    total: int,
+    journal: Journal,
+    play: Callable[[Progress], Finished],
+    show: Callable[[Finished, bool], None],
 ) -> None:
-    """Show what `play` finishes, whatever stops it."""
-    journal = Journal(resume=resume)
-    with _reporting_faults():
+    """Show what `play` finishes, whatever stops it, and only then clear the journal.
+
+    `show` is also told whether the result is whole.
+    """
+    with _reporting_faults(), journal:
         try:
-            with _playing(label, total) as progress:
-                finished = play(progress=progress, journal=journal)
-        except (Interrupted, FhError, OSError) as stop:
-            if part := getattr(stop, "result", None):
-                with contextlib.suppress(OSError):
-                    show(part)
-                tell("fh: stopped early. To go on from here, repeat the command with --resume")
-            elif isinstance(stop, Interrupted):
-                tell("fh: stopped before there was anything to report")
-            if isinstance(stop, Interrupted):
-                raise typer.Exit(INTERRUPTED) from None
+            with _quietly_playing(label, total) as progress:
+                finished = play(progress)
+        except Interrupted as stop:
+            if stop.result is None:
+                tell("stopped before there was anything to report")
+            else:
+                _show_the_finished_part(stop.result, show)
+            raise typer.Exit(INTERRUPTED) from None
+        except (FhError, OSError) as error:
+            finished_part = getattr(error, "result", None)
+            if finished_part is not None:
+                _show_the_finished_part(finished_part, show)
             raise
-    if resume and not journal.resumed:
-        tell("fh: there was nothing to resume with these agents and options, so all of it was played now")
-    show(finished)
+        try:
+            show(finished, True)
+        except OSError:
+            tell("all was played, and is kept. Once the output can be written, repeat the command with --resume")
+            raise
 
 
 @contextlib.contextmanager
-def playing(label: str, total: int | None) -> Iterator[Callable[[float], None]]:
+def playing(label: str, total: int | None) -> Iterator[Progress]:
     """Show a progress bar, keep what agents print off standard output, and report an agent's fault."""
-    with _reporting_faults(), _playing(label, total) as progress:
+    with _reporting_faults(), _quietly_playing(label, total) as progress:
         yield progress
+
+
+def _show_the_finished_part(finished: Finished, show: Callable[[Finished, bool], None]) -> None:
+    try:
+        show(finished, False)
+    except OSError as error:  # It must not hide whatever stopped the contest.
+        tell(f"{error.filename or 'the result'} could not be written: {error.strerror}")
+    tell("stopped early. To go on from here, repeat the command with --resume")
 
 
 @contextlib.contextmanager
@@ -89,26 +123,16 @@ def _reporting_faults() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _playing(label: str, total: int | None) -> Iterator[Callable[[float], None]]:
-    errors = console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    clocks = TimeElapsedColumn(), TimeRemainingColumn()
-    bar = Progress(*columns, *clocks, console=errors, transient=True, disable=not errors.is_terminal)
-    with stops_as_ctrl_c(), _stdout_to_stderr():
-        bar.start()
-        try:
-            task = bar.add_task(label, total=total)
-            yield lambda done: bar.update(task, completed=done)
-        finally:
-            with contextlib.suppress(OSError):
-                bar.stop()
+def _quietly_playing(label: str, total: int | None) -> Iterator[Progress]:
+    with stops_as_ctrl_c(), _stdout_to_stderr(), progress_bar(printable(label), total, console(stderr=True)) as advance:
+        yield advance
 
 
 @contextlib.contextmanager
 def _stdout_to_stderr() -> Iterator[None]:
-    """For Python, and for the descriptor that an agent's libraries and subprocesses write to."""
+    """Redirect both Python's stream and the descriptor that an agent's libraries and subprocesses write to."""
     sys.stdout.flush()
-    kept = os.dup(1)
+    real_stdout = os.dup(1)
     os.dup2(2, 1)
     try:
         with contextlib.redirect_stdout(sys.stderr):
@@ -116,5 +140,5 @@ def _stdout_to_stderr() -> Iterator[None]:
     finally:
         with contextlib.suppress(OSError):
             sys.stdout.flush()
-        os.dup2(kept, 1)
-        os.close(kept)
+        os.dup2(real_stdout, 1)
+        os.close(real_stdout)

@@ -1,4 +1,6 @@
-"""The phases of an agent's game, and an agent that plays only one of them."""
+"""The phases of an agent's game, and a player that gives only some of them to the agent."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +14,17 @@ from fh_env.playout import move_at
 from fh_env.records import Record
 from fh_eval.errors import Fault
 
-AUCTION, DISCARD, DECLARING, DEFENCE, MISERE = PHASES = "auction", "discard", "declarer play", "defence", "misère"
-"""Declarer play includes the partner's cards. Misère is all that follows its auction, on either side."""
+AUCTION = "auction"
+DISCARD = "discard"
+DECLARING = "declarer play"  # It includes the partner's cards.
+DEFENCE = "defence"
+MISERE = "misère"  # All that follows a misère's auction, on either side.
+PHASES = (AUCTION, DISCARD, DECLARING, DEFENCE, MISERE)
 
 
 def phases_of(tables: Tables, rules: Rules) -> NDArray[np.str_]:
-    """Of the seat to act at each table."""
+    """Name the phase that the seat to act is in, at each table."""
+    # The first test that holds names the phase.
     tests = {
         AUCTION: tables["phase"] == Phase.AUCTION,
         MISERE: LEVEL[tables["contract"]] == 0,
@@ -27,21 +34,36 @@ def phases_of(tables: Tables, rules: Rules) -> NDArray[np.str_]:
     return np.select(list(tests.values()), list(tests), DEFENCE)
 
 
+class NamedAgent(NamedTuple):
+    """This is an agent together with the name that its faults are reported under."""
+
+    name: str
+    agent: Agent
+
+
 class Substitute(TurnTaker):
-    """`agent` plays these phases, and `reference` the rest. Both come with their names, for a fault."""
+    """A substitute lets `agent` play these phases, and `reference` the rest."""
 
     is_stepwise = True
 
-    def __init__(self, agent: tuple[str, Agent], reference: tuple[str, Agent], phases: tuple[str, ...], rules: Rules):
-        self._players, self._phases, self._rules = (agent, reference), phases, rules
+    def __init__(self, agent: NamedAgent, reference: NamedAgent, phases: tuple[str, ...], rules: Rules) -> None:
+        self._agent = agent
+        self._reference = reference
+        self._phases = phases
+        self._rules = rules
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
-        where = waiting_on(tables, seats)
-        is_agents = np.isin(phases_of(tables, self._rules)[where], self._phases)
-        for (name, player), own in zip(self._players, (where[is_agents], where[~is_agents]), strict=True):
-            try:
-                if len(own):
-                    move_at(player, self._rules, tables, own)
-            except AgentFault as fault:
-                raise Fault.of(name, fault, Record.of(fault.game)) from fault.__cause__
-        return len(where)
+        """Make one move at each table where one of these seats is to act, and return how many that was."""
+        waiting = waiting_on(tables, seats)
+        is_the_agents = np.isin(phases_of(tables, self._rules)[waiting], self._phases)
+        self._move(self._agent, tables, waiting[is_the_agents])
+        self._move(self._reference, tables, waiting[~is_the_agents])
+        return len(waiting)
+
+    def _move(self, player: NamedAgent, tables: Tables, where: Indices) -> None:
+        if len(where) == 0:
+            return
+        try:
+            move_at(player.agent, self._rules, tables, where)
+        except AgentFault as fault:
+            raise Fault.of(player.name, fault, Record.of(fault.game)) from fault.__cause__

@@ -23,54 +23,71 @@ Pairing = tuple[int, int]
 
 
 class Ratings(NamedTuple):
+    """These are the fitted ratings of a league's teams, with their covariance."""
+
     values: Floats
     covariance: Floats
     deals: int
 
     def of(self, team: int) -> Estimate:
-        return self._weighted(np.eye(len(self.values))[team])
+        """Estimate one team's rating."""
+        weights = np.zeros(len(self.values))
+        weights[team] = 1
+        return self._weighted_sum(weights)
 
     def lead(self, team: int, other: int) -> Estimate:
-        """Whether two intervals overlap does not say if the teams differ. This does."""
-        teams = np.eye(len(self.values))
-        return self._weighted(teams[team] - teams[other])
+        """Estimate one team's rating less another's. This says whether they differ, as their own intervals cannot."""
+        weights = np.zeros(len(self.values))
+        weights[team] += 1
+        weights[other] -= 1
+        return self._weighted_sum(weights)
 
-    def _weighted(self, weights: Floats) -> Estimate:
-        spread = math.sqrt(max(float(weights @ self.covariance @ weights), 0))
-        error = student_t(self.deals - 1) * spread if self.deals > 1 else math.inf
+    def _weighted_sum(self, weights: Floats) -> Estimate:
+        variance = max(float(weights @ self.covariance @ weights), 0)
+        error = student_t(self.deals - 1) * math.sqrt(variance) if self.deals > 1 else math.inf
         return Estimate.around(float(weights @ self.values), error)
 
 
 def fit_margins(pairings: Sequence[Pairing], margins: Floats) -> Ratings:
-    """Least squares, in points a hand. `margins[pairing, deal]` is the first team's."""
-    deals, means = margins.shape[1], margins.mean(axis=1)
-    sensitivity = np.linalg.pinv(_design(pairings))
+    """Fit ratings in points a hand, by least squares. `margins[pairing, deal]` is the first team's."""
+    deals = margins.shape[1]
+    means = margins.mean(axis=1)
+    sensitivity = np.linalg.pinv(_design_matrix(pairings))
     swings = sensitivity @ (margins - means[:, None])
-    return Ratings(sensitivity @ means, swings @ swings.T / max(deals * (deals - 1), 1), deals)
+    covariance = swings @ swings.T / max(deals * (deals - 1), 1)
+    return Ratings(sensitivity @ means, covariance, deals)
 
 
 def fit_wins(pairings: Sequence[Pairing], shares: Floats, par: float) -> Ratings:
-    """Bradley–Terry, on the Elo scale. `shares[pairing, deal]` is of the matches that the first team won.
+    """Fit Bradley–Terry ratings on the Elo scale. `shares[pairing, deal]` is of the matches that the first team won.
 
     Each pairing is given one more win and one more loss, so that a clean sweep has a finite rating and a wide interval.
     """
-    design, deals = _design(pairings), shares.shape[1]
+    design = _design_matrix(pairings)
+    deals = shares.shape[1]
     rates = (shares.sum(axis=1) + 1) / (deals + 2)
+    odds_against_an_equal = 1 / par - 1
     strengths = np.zeros(design.shape[1])
     for _ in range(_NEWTON_STEPS):
-        expected = 1 / (1 + (1 / par - 1) * np.exp(-design @ strengths))
-        # A change common to all ratings changes nothing, and the ones keep the step clear of it.
-        sensitivity = np.linalg.solve(design.T * (expected * (1 - expected)) @ design + 1, design.T)
+        expected = 1 / (1 + odds_against_an_equal * np.exp(-design @ strengths))
+        information = design.T * (expected * (1 - expected)) @ design
+        # A change common to all ratings changes nothing, and the added ones keep the step clear of it.
+        sensitivity = np.linalg.solve(information + 1, design.T)
         step = sensitivity @ (rates - expected)
-        if (stride := np.abs(step).max()) < _CLOSE_ENOUGH:
+        longest_move = np.abs(step).max()
+        if longest_move < _CLOSE_ENOUGH:
             break
-        strengths += step / max(1, stride)
-    extra = np.diag(np.hypot(rates, 1 - rates))
-    swings = sensitivity @ np.hstack([shares - rates[:, None], extra]) / (deals + 2)
+        strengths += step / max(1, longest_move)
+    residuals = shares - rates[:, None]
+    residuals_of_the_added_matches = np.diag(np.hypot(rates, 1 - rates))
+    swings = sensitivity @ np.hstack([residuals, residuals_of_the_added_matches]) / (deals + 2)
     return Ratings(ELO_PER_LOG_ODDS * strengths, ELO_PER_LOG_ODDS**2 * swings @ swings.T, deals)
 
 
-def _design(pairings: Sequence[Pairing]) -> Floats:
-    first, second = np.transpose(pairings)
-    teams = np.eye(np.max(pairings) + 1)
-    return teams[first] - teams[second]
+def _design_matrix(pairings: Sequence[Pairing]) -> Floats:
+    """Return a row for each pairing, with 1 under its first team and -1 under its second."""
+    design = np.zeros((len(pairings), np.max(pairings) + 1))
+    for row, (first, second) in enumerate(pairings):
+        design[row, first] = 1
+        design[row, second] = -1
+    return design

@@ -5,23 +5,21 @@ double-dummy solver, which sees too much, and by playouts, which play imperfectl
 it ends the auction, and by others in which the bidding goes on. No agent is ever asked for the answer.
 """
 
-import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import fh_agents
 from fh_agents.search.determinization.plausible import plausible_deals
+from fh_agents.search.equity import hand_points, match_won
+from fh_agents.search.playouts import in_every_seat, once_all_pass, to_the_end_of_the_match, try_moves
+from fh_agents.search.settling import settle
 from fh_agents.solver import tricks_after
-from fh_env import ACTIONS, Phase, View
-from fh_env.core.batched import apply_at, net_points_of
-from fh_env.core.bids import PASS
-from fh_env.core.episode import Episode
-from fh_env.matches import play_hands, seats_in_turn
+from fh_env import Phase, View
+from fh_env.core.arrays import take
 from fh_env.support.estimate import Estimate
-from fh_eval.arena.deal_sets import MAX_SEED, whole_number
-from fh_eval.puzzles.scoring import points_for
+from fh_eval.limits import MAX_SEED, whole_number
 from fh_eval.puzzles.suite import Puzzle
 from fh_eval.stats import mean_of
 
@@ -29,71 +27,93 @@ SOLVED_DEALS = 500
 PLAYOUTS_TO_A_SOLVED_DEAL = 8
 PLAYOUT_AGENT = "club-v1"
 
-Values = dict[str, NDArray[np.float64]]
+_BIDDING_GOES_ON = "bidding goes on"
+
+Values = dict[str, NDArray[np.floating[Any]]]
 """For each move, its worth to the seat in each sampled deal."""
 
 
 class Evidence(NamedTuple):
+    """Evidence is what one method found out about a puzzle."""
+
     method: str
     unit: str
     deals: int
     blunder_costs: Estimate
     """How far the best of the blunders falls short of the worst of the answers."""
     doubts: list[str]
-    """Empty if the puzzle holds."""
+    """Each comparison that is not clear of zero. There are none if the puzzle holds."""
 
 
 def verify(puzzle: Puzzle, deals: int = SOLVED_DEALS, seed: int = 0) -> list[Evidence]:
-    """A puzzle holds if each answer beats each blunder, and the best answer beats every other wrong move."""
+    """Check a puzzle by both methods, which takes a few seconds.
+
+    It holds if each answer beats each blunder, and the best answer beats every other wrong move.
+    """
     seed = whole_number("the seed", seed, 0, MAX_SEED)
-    wrong = [move for move in puzzle.view.legal_moves if move not in puzzle.answers + puzzle.blunders]
-    # A wild bid may pay by tempting the playouts' bidder into a wilder one. That does not make it an answer.
-    return [
-        _weigh(puzzle, method, values, [] if method == "bidding goes on" else wrong)
-        for method, values in judgements(puzzle.view, deals, seed, puzzle.is_for_the_match).items()
-    ]
+    view = puzzle.view
+    other_wrong_moves = [move for move in view.legal_moves if move not in puzzle.answers + puzzle.blunders]
+    evidence = []
+    for method, values in judgements(view, deals, seed, puzzle.is_for_the_match).items():
+        # A wild bid may pay by tempting the playouts' bidder into a wilder one. That does not make it an answer.
+        to_be_beaten = [] if method == _BIDDING_GOES_ON else other_wrong_moves
+        evidence.append(_weigh(puzzle, method, values, to_be_beaten))
+    return evidence
 
 
 def judgements(view: View, deals: int, seed: int, whole_match: bool = False) -> dict[str, Values]:
-    """By each of the two methods."""
-    playouts = functools.partial(playout_values, view, deals * PLAYOUTS_TO_A_SOLVED_DEAL, seed, whole_match)
+    """Value every legal move by each of the two methods that suit it, and return the values by the method's name."""
+    playouts = deals * PLAYOUTS_TO_A_SOLVED_DEAL
     if view.phase is Phase.PLAY:
-        return {"solver": solver_values(view, deals, seed), "playouts": playouts()}
-    return {"bid stands": playouts(all_pass=True), "bidding goes on": playouts()}
+        return {
+            "solver": solver_values(view, deals, seed),
+            "playouts": playout_values(view, playouts, seed, whole_match),
+        }
+    return {
+        "bid stands": playout_values(view, playouts, seed, whole_match, all_pass=True),
+        _BIDDING_GOES_ON: playout_values(view, playouts, seed, whole_match),
+    }
 
 
 def solver_values(view: View, deals: int, seed: int) -> Values:
-    sampled, actions = plausible_deals(view, deals, seed), np.array(view.legal_actions)
-    tricks = np.array([tricks_after(table, actions) for table in sampled])
-    return {move: _net(points_for(view.table, tricks[:, n].copy()), view) for n, move in enumerate(view.legal_moves)}
-
-
-def playout_values(view: View, deals: int, seed: int, whole_match: bool, all_pass: bool = False) -> Values:
-    sampled, player, values = plausible_deals(view, deals, seed), fh_agents.load(PLAYOUT_AGENT), {}
-    seats, episode = seats_in_turn(1, view.rules, deals), Episode.of("match" if whole_match else "hand")
-    for action in view.legal_actions:
-        tables, worths = sampled.copy(), np.zeros(deals)
-        apply_at(tables, np.arange(deals), np.full(deals, action))
-        while all_pass and tables[0]["phase"] == Phase.AUCTION:
-            apply_at(tables, np.arange(deals), np.full(deals, PASS))
-        for places, ends in play_hands([player], view.rules, tables, seats, episode):
-            worths[places] = 100.0 * (ends["winner"] == view.side) if whole_match else _net(ends["points"], view)
-        values[ACTIONS[action]] = worths
+    """Value every legal card in net points, by solving so many plausible deals."""
+    sampled = plausible_deals(view, deals, seed)
+    actions = np.array(view.legal_actions)
+    tricks_by_deal = np.array([tricks_after(table, actions) for table in sampled])
+    values: Values = {}
+    for move, tricks in zip(view.legal_moves, tricks_by_deal.T, strict=True):
+        ends = take(sampled, np.arange(deals))
+        settle(ends, np.ascontiguousarray(tricks))
+        values[move] = hand_points(ends, np.full(deals, view.side))
     return values
 
 
-def _net(points: NDArray[np.int64], view: View) -> NDArray[np.float64]:
-    return net_points_of(points.astype(np.int32), np.full(len(points), view.side), view.rules.sides)
+def playout_values(view: View, deals: int, seed: int, whole_match: bool, all_pass: bool = False) -> Values:
+    """Value every legal move by playing out so many plausible deals, in net points or in percent of matches won.
+
+    With `all_pass`, nobody bids after the move.
+    """
+    agent = fh_agents.load(PLAYOUT_AGENT)
+    players = to_the_end_of_the_match(agent) if whole_match else in_every_seat(agent)
+    if all_pass:
+        players = once_all_pass(players)
+    sampled = plausible_deals(view, deals, seed)
+    if whole_match:
+        results = 100 * try_moves(view.rules, sampled, view.legal_actions, players, match_won)
+    else:
+        results = try_moves(view.rules, sampled, view.legal_actions, players, hand_points)
+    return dict(zip(view.legal_moves, results, strict=True))
 
 
-def _weigh(puzzle: Puzzle, method: str, values: Values, wrong: list[str]) -> Evidence:
-    def lead(move: str, other: str) -> Estimate:
-        return mean_of(values[move] - values[other])
-
-    best = max(puzzle.answers, key=lambda move: values[move].mean())
-    claims = [(answer, blunder) for answer in puzzle.answers for blunder in puzzle.blunders]
-    closest = min(lead(*claim) for claim in claims)
-    claims += [(best, move) for move in wrong]
-    doubts = [f"{move} leads {other} by {lead(move, other)}" for move, other in claims if lead(move, other).low <= 0]
-    unit = "% of matches" if puzzle.is_for_the_match else "points"
-    return Evidence(method, unit, len(values[best]), closest, doubts)
+def _weigh(puzzle: Puzzle, method: str, values: Values, other_wrong_moves: list[str]) -> Evidence:
+    best_answer = max(puzzle.answers, key=lambda move: values[move].mean())
+    over_blunders = [(answer, blunder) for answer in puzzle.answers for blunder in puzzle.blunders]
+    over_others = [(best_answer, move) for move in other_wrong_moves]
+    leads = {(right, wrong): mean_of(values[right] - values[wrong]) for right, wrong in over_blunders + over_others}
+    return Evidence(
+        method=method,
+        unit="% of matches" if puzzle.is_for_the_match else "points",
+        deals=len(values[best_answer]),
+        blunder_costs=min((leads[pair] for pair in over_blunders), key=lambda lead: lead.mean),
+        doubts=[f"{right} leads {wrong} by {lead}" for (right, wrong), lead in leads.items() if lead.low <= 0],
+    )

@@ -25,7 +25,7 @@ _RESIDENT = Path("/proc/self/statm")
 
 
 def start_up(script: str) -> dict[str, float]:
-    """Seconds from launching Python to its exit after one step: with no kernels compiled, and then with all."""
+    """Time a script from launching Python to its exit, in seconds: first with no kernels compiled, then with all."""
     with tempfile.TemporaryDirectory() as cache:
 
         def launch() -> float:
@@ -34,21 +34,27 @@ def start_up(script: str) -> dict[str, float]:
             subprocess.run([sys.executable, "-P", "-c", script], env=environment, check=True, capture_output=True)
             return time.perf_counter() - start
 
-        return {"first time": launch(), "once compiled": statistics.median(launch() for _ in range(3))}
+        first_time = launch()
+        once_compiled = statistics.median(launch() for _ in range(3))
+    return {"first time": first_time, "once compiled": once_compiled}
 
 
 def memory(steps: int = 100_000_000, sizes: tuple[int, ...] = (1000, 10_000, 100_000)) -> dict[str, float]:
-    """Megabytes of resident memory. Empty where there is no /proc to read it from."""
+    """Measure resident memory in megabytes, over a long run and for batches of some sizes. Only Linux gives any."""
     if not _RESIDENT.exists():
         return {}
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         figures = pool.submit(_over_steps, steps).result()
-        return figures | {f"Added by a Batch of {size:,}": pool.submit(_of_tables, size).result() for size in sizes}
+        for size in sizes:
+            figures[f"Added by a Batch of {size:,}"] = pool.submit(_of_tables, size).result()
+    return figures
 
 
 def _over_steps(steps: int) -> dict[str, float]:
-    loop, done, figures = loops.batch(1000), 0, {}
-    for stop in steps // 100, steps:
+    loop = loops.batch(1000)
+    done = 0
+    figures = {}
+    for stop in (steps // 100, steps):
         while done < stop:
             done += next(loop)
         figures[f"The process, after {done:,} decisions"] = _megabytes()
@@ -57,11 +63,13 @@ def _over_steps(steps: int) -> dict[str, float]:
 
 def _of_tables(size: int) -> float:
     next(loops.batch(1))  # Load the kernels first.
-    before, loop = _megabytes(), loops.batch(size)
+    before = _megabytes()
+    loop = loops.batch(size)
     for _ in range(10):
         next(loop)
     return _megabytes() - before
 
 
 def _megabytes() -> float:
-    return int(_RESIDENT.read_text().split()[1]) * mmap.PAGESIZE / 1e6
+    resident_pages = int(_RESIDENT.read_text().split()[1])
+    return resident_pages * mmap.PAGESIZE / 1e6

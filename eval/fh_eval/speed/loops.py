@@ -1,7 +1,8 @@
 """Random legal play in each environment and each peer, with an observation built at every decision.
 
 A loop is a generator that plays a little and yields how many decisions that was. Dealing and resetting
-take time but count for nothing.
+take time but count for nothing. A move is drawn as `legal[int(chance() * len(legal))]`, since `random.choice`
+would be a fair part of what is timed.
 """
 
 import importlib
@@ -21,15 +22,18 @@ Loop = Iterator[int]
 
 
 def rate(loop: Loop, seconds: float) -> float:
-    """Decisions a second, by the wall clock."""
-    decisions, start = 0, time.perf_counter()
+    """Run a loop for at least so many seconds by the wall clock, and return its decisions a second."""
+    decisions = 0
+    start = time.perf_counter()
     while True:
         decisions += next(loop)
-        if (elapsed := time.perf_counter() - start) >= seconds:
+        elapsed = time.perf_counter() - start
+        if elapsed >= seconds:
             return decisions / elapsed
 
 
 def batch(size: int, threads: int = 1, packed: bool = False) -> Loop:
+    """Step a `Batch` of so many tables."""
     tables = fh_env.Batch(size, seed=0, threads=threads, packed=packed)
     while True:
         tables.step(tables.random_actions())
@@ -37,28 +41,36 @@ def batch(size: int, threads: int = 1, packed: bool = False) -> Loop:
 
 
 def filling(size: int) -> Loop:
-    """No game at all: the most that memory allows."""
+    """Fill the arrays of a `Batch` and play no game at all, which is the most that memory allows."""
     tables = fh_env.Batch(size)
     while True:
-        for array in tables.observation, tables.action_mask, tables.reward, tables.seat:
+        for array in (tables.observation, tables.action_mask, tables.reward, tables.seat):
             array.fill(1)
         yield size
 
 
-def playouts(size: int) -> Loop:
-    """Here a whole playout counts as one, from a view of the first call, with its hidden cards dealt afresh."""
-    view, club = fh_env.Game(seed=0).view(), fh_agents.load("club")
+def playouts_in_a_batch(size: int) -> Loop:
+    """Let `club` play out so many hands at once from a view of the first call. Each whole hand counts as one."""
+    view = fh_env.Game(seed=0).view()
+    club = fh_agents.load("club")
     for seed in itertools.count():
-        if size > 1:
-            fh_env.Batch.from_view(view, size, seed=seed, packed=True).play_out(club)
-        else:
-            game = view.sample(seed, "hand")
-            while not game.is_over:
-                game.step(club.act(game.view()))
+        fh_env.Batch.from_view(view, size, seed=seed, packed=True).play_out(club)
         yield size
 
 
+def playouts_through_game() -> Loop:
+    """Let `club` play out one hand at a time from a view of the first call. Each whole hand counts as one."""
+    view = fh_env.Game(seed=0).view()
+    club = fh_agents.load("club")
+    for seed in itertools.count():
+        game = view.sample(seed, "hand")
+        while not game.is_over:
+            game.step(club.act(game.view()))
+        yield 1
+
+
 def aec(env: Any) -> Loop:
+    """Play whole episodes of any PettingZoo AEC environment whose observations have an action mask."""
     chance = random.Random(0).random
     env.reset(seed=0)
     while True:
@@ -76,6 +88,7 @@ def aec(env: Any) -> Loop:
 
 
 def texas_holdem() -> Loop:
+    """Play PettingZoo's `texas_holdem` by the same code as our own AEC environment."""
     if hasattr(pettingzoo, "make"):
         from pettingzoo.env_registry.exceptions import FailedToImport
 
@@ -91,10 +104,13 @@ def texas_holdem() -> Loop:
 
 
 def single() -> Loop:
-    env, chance = gymnasium.make("fh_env:FiveHundred-v0", partner="club", opponents="club"), random.Random(0).random
+    """Play one seat of the Gymnasium environment, with `club` in the others."""
+    env = gymnasium.make("fh_env:FiveHundred-v0", partner="club", opponents="club")
+    chance = random.Random(0).random
     observation, _ = env.reset(seed=0)
     while True:
-        decisions, terminated, truncated = 0, False, False
+        decisions = 0
+        terminated = truncated = False
         while not (terminated or truncated):
             legal = observation["action_mask"].nonzero()[0]
             observation, _, terminated, truncated, _ = env.step(legal[int(chance() * len(legal))])
@@ -104,6 +120,7 @@ def single() -> Loop:
 
 
 def vector(size: int) -> Loop:
+    """Play one seat at each table of the vector environment, with `club` in the others."""
     envs: Any = gymnasium.make_vec("fh_env:FiveHundred-v0", size, partner="club", opponents="club")
     envs.reset(seed=0)
     while True:
@@ -112,17 +129,27 @@ def vector(size: int) -> Loop:
 
 
 def open_spiel(name: str, in_place: bool = False) -> Loop:
-    """The list of legal actions stands in for a mask. `in_place` fills one array instead of making a list."""
+    """Play one of OpenSpiel's games, with the list of legal actions standing in for a mask.
+
+    With `in_place`, each observation fills one array instead of making a list.
+    """
     import pyspiel
 
-    game, chance = pyspiel.load_game(name), random.Random(0).random
-    has_observation = game.get_type().provides_observation_tensor  # Euchre has only an information state.
-    as_list = pyspiel.State.observation_tensor if has_observation else pyspiel.State.information_state_tensor
-    kind = None if has_observation else pyspiel.IIGObservationType(perfect_recall=True)
-    fill = importlib.import_module("open_spiel.python.observation").make_observation(game, kind).set_from
-    observe, terminal = fill if in_place else as_list, int(pyspiel.PlayerId.TERMINAL)
+    game = pyspiel.load_game(name)
+    if game.get_type().provides_observation_tensor:
+        observe = pyspiel.State.observation_tensor
+        kind = None
+    else:  # Euchre has only an information state.
+        observe = pyspiel.State.information_state_tensor
+        kind = pyspiel.IIGObservationType(perfect_recall=True)
+    if in_place:
+        observations = importlib.import_module("open_spiel.python.observation")
+        observe = observations.make_observation(game, kind).set_from
+    chance = random.Random(0).random
+    terminal = int(pyspiel.PlayerId.TERMINAL)
     while True:
-        decisions, state = 0, game.new_initial_state()
+        decisions = 0
+        state = game.new_initial_state()
         while (player := state.current_player()) != terminal:
             if player >= 0:
                 observe(state, player)

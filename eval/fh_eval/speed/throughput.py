@@ -1,24 +1,34 @@
-"""Timing every loop in one run, and the ratios between them."""
+"""Timing every loop in one run."""
 
 import contextlib
 import statistics
 
 import fh_env
 from fh_eval.speed import loops
+from fh_eval.speed.comparison import Speeds
 
 ROUNDS = 5
-TABLES, MANY_TABLES = 1024, 32_768
+TABLES = 1024
+MANY_TABLES = 32_768
 
 BATCH = f"Batch, {TABLES:,} tables"
-ONE_THREAD, TWO_THREADS = f"Batch, {MANY_TABLES:,} tables", f"Batch, {MANY_TABLES:,} tables, two threads"
-PACKED, FILLING = f"{BATCH}, packed", "Merely filling its arrays"
-PLAYOUTS, GAME_PLAYOUTS = f"Playouts by club, in a {BATCH}", "Playouts by club, through Game"
+PACKED = f"{BATCH}, packed"
+FILLING = "Merely filling its arrays"
+PLAYOUTS = f"Playouts by club, in a {BATCH}"
+GAME_PLAYOUTS = "Playouts by club, through Game"
+ONE_THREAD = f"Batch, {MANY_TABLES:,} tables"
+TWO_THREADS = f"{ONE_THREAD}, two threads"
 AEC = "AEC environment"
-SINGLE, VECTOR = "Gymnasium env against club", f"Vector env against club, {TABLES:,} tables"
-SKAT, EUCHRE, HOLDEM = "OpenSpiel skat", "OpenSpiel euchre", "PettingZoo texas_holdem"
-SKAT_IN_PLACE, EUCHRE_IN_PLACE = f"{SKAT}, observed in place", f"{EUCHRE}, observed in place"
+SINGLE = "Gymnasium env against club"
+VECTOR = f"Vector env against club, {TABLES:,} tables"
 
-COMPARED_WITH = {
+SKAT = "OpenSpiel skat"
+SKAT_IN_PLACE = f"{SKAT}, observed in place"
+EUCHRE = "OpenSpiel euchre"
+EUCHRE_IN_PLACE = f"{EUCHRE}, observed in place"
+HOLDEM = "PettingZoo texas_holdem"
+
+COMPARED_WITH: dict[str, tuple[str, ...]] = {
     BATCH: (SKAT, SKAT_IN_PLACE, FILLING),
     PACKED: (SKAT_IN_PLACE,),
     PLAYOUTS: (GAME_PLAYOUTS,),
@@ -28,12 +38,13 @@ COMPARED_WITH = {
 
 
 def ours() -> dict[str, loops.Loop]:
+    """Return each of our own loops, by name."""
     return {
         BATCH: loops.batch(TABLES),
         PACKED: loops.batch(TABLES, packed=True),
         FILLING: loops.filling(TABLES),
-        PLAYOUTS: loops.playouts(TABLES),
-        GAME_PLAYOUTS: loops.playouts(1),
+        PLAYOUTS: loops.playouts_in_a_batch(TABLES),
+        GAME_PLAYOUTS: loops.playouts_through_game(),
         ONE_THREAD: loops.batch(MANY_TABLES),
         TWO_THREADS: loops.batch(MANY_TABLES, threads=2),
         AEC: loops.aec(fh_env.env()),
@@ -43,6 +54,7 @@ def ours() -> dict[str, loops.Loop]:
 
 
 def peers() -> dict[str, loops.Loop]:
+    """Return each peer's loop, by name. One that is not installed raises `ImportError` at its first step."""
     return {
         SKAT: loops.open_spiel("skat"),
         SKAT_IN_PLACE: loops.open_spiel("skat", in_place=True),
@@ -52,8 +64,8 @@ def peers() -> dict[str, loops.Loop]:
     }
 
 
-def measure(seconds: float) -> dict[str, float]:
-    """Decisions a second, for each loop that is installed, given about `seconds` apiece.
+def measure(seconds: float) -> Speeds:
+    """Time each loop that is installed, for about `seconds` apiece.
 
     Each figure is a median of rounds in which the loops take turns, so a busy moment favours none.
     """
@@ -64,12 +76,8 @@ def measure(seconds: float) -> dict[str, float]:
         with contextlib.suppress(ImportError):
             next(loop)
             running[name] = loop
-    rounds = [{name: loops.rate(loop, seconds / ROUNDS) for name, loop in running.items()} for _ in range(ROUNDS)]
-    return {name: statistics.median(rates[name] for rates in rounds) for name in running}
-
-
-def ratios(rates: dict[str, float]) -> dict[str, dict[str, float]]:
-    return {
-        name: {other: rates[name] / rates[other] for other in others if other in rates}
-        for name, others in COMPARED_WITH.items()
-    }
+    rates: dict[str, list[float]] = {name: [] for name in running}
+    for _ in range(ROUNDS):
+        for name, loop in running.items():
+            rates[name].append(loops.rate(loop, seconds / ROUNDS))
+    return Speeds({name: statistics.median(rounds) for name, rounds in rates.items()}, COMPARED_WITH)
