@@ -1,15 +1,16 @@
 """A match in the terminal, with the person sitting South."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Mapping
-from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
 
 from fh_env import ACTIONS, Agent, Game, IllegalMoveError, MalformedMoveError, Phase, View
 from fh_env.notation.names import SOUTH, pretty
+from fh_env.notation.parsing import parse_cards
 from fh_env.position import Position
 from fh_env.support.words import plural
 from fh_play.room.roster import choose
@@ -28,8 +29,11 @@ _COLOURS = {
 
 
 class TerminalTable:
+    """A table that asks for the person's moves on standard input. `bots` has an agent for each other seat."""
+
     def __init__(self, game: Game, bots: Mapping[int, Agent], console: Console | None = None) -> None:
-        self.game, self.bots = game, bots
+        self.game = game
+        self.bots = bots
         self.console = console or Console(highlight=False)
 
     def run(self) -> None:
@@ -41,67 +45,78 @@ class TerminalTable:
             while not self.game.is_over:
                 self._play_hand()
         except (EOFError, KeyboardInterrupt):
-            self._say(f"\nYou left the table. {self._scores(self.game)}")
-            return
-        result = {None: "A draw.", SOUTH: "You win!"}.get(self.game.winner, "You lose.")
-        self._say(f"\n{commentary.ending(self.game, commentary.side_names(self.game.rules))} {result}", "bold")
+            self._say(f"\nYou left the table. {_scores(self.game)}")
+        else:
+            self._report_match()
 
     def _play_hand(self) -> None:
-        game, previous = self.game, self.game.last_hand
-        self.console.rule(f"Hand {game.hand_number} · dealt by {AS_SOUTH[game.dealer]} · {self._scores(game)}")
-        while game.last_hand is previous:
+        game = self.game
+        self.console.rule(f"Hand {game.hand_number} · dealt by {AS_SOUTH[game.dealer]} · {_scores(game)}")
+        previous_hand = game.last_hand
+        while game.last_hand is previous_hand:
             before = game.view(SOUTH)
             if game.to_act == SOUTH:
                 self._show_choices(before)
                 self._take_turn()
             else:
                 game.step(choose(self.bots[game.view().seat], game))
-            hand = game if game.last_hand is previous or game.last_hand is None else game.last_hand
+            hand = game
+            if game.last_hand is not None and game.last_hand is not previous_hand:
+                hand = game.last_hand  # That move ended the hand, and the game has dealt the next already.
             self._report(before, hand.view(SOUTH))
+
+    # Asking the person.
 
     def _show_choices(self, view: View) -> None:
         if view.exposed and view.declarer != SOUTH:
             self._say(f"  Face up:   {listed(view.exposed)}")
         self._say(f"  Your hand: {listed(view.hand)}")
         if view.phase is Phase.AUCTION:
-            levels = groupby(view.legal_moves, lambda name: re.sub(r"\D", "", name))
-            self._say("  Legal:     " + " | ".join(listed(calls) for _, calls in levels), "dim")
+            by_level = itertools.groupby(view.legal_moves, key=lambda call: re.sub(r"\D", "", call))
+            calls = " | ".join(listed(group) for _, group in by_level)
+            self._say(f"  Legal:     {calls}", "dim")
         elif view.phase is Phase.PLAY:
-            order = {card: place for place, card in enumerate(view.hand)}
-            self._say(f"  Legal:     {listed(sorted(view.legal_moves, key=lambda name: order[name[:2]]))}", "dim")
+            cards = sorted(view.legal_moves, key=lambda move: view.hand.index(move[:2]))
+            self._say(f"  Legal:     {listed(cards)}", "dim")
 
     def _take_turn(self) -> None:
-        """Ask until the answer is legal."""
-        game = self.game
+        """Ask until the answer is legal, and make that move."""
         while True:
-            text = self._ask(self._prompt())
+            answer = self._ask(self._prompt())
             try:
-                if game.phase is Phase.DISCARD:
-                    return self._discard(text)
-                action = game.parse(text)
-                if ACTIONS[action] == "JK" and any(name.startswith("JK:") for name in game.legal_moves):
-                    action = self._name_suit()
-                return game.step(action)
+                if self.game.phase is Phase.DISCARD:
+                    self._discard(answer)
+                else:
+                    self._call_or_play(answer)
             except (MalformedMoveError, IllegalMoveError) as error:
                 self._say(f"  Sorry, {error}.", "yellow")
+            else:
+                return
 
-    def _name_suit(self) -> int:
+    def _call_or_play(self, answer: str) -> None:
+        action = self.game.parse(answer)
+        joker_needs_a_suit = any(move.startswith("JK:") for move in self.game.legal_moves)
+        if ACTIONS[action] == "JK" and joker_needs_a_suit:
+            action = self._ask_for_jokers_suit()
+        self.game.step(action)
+
+    def _ask_for_jokers_suit(self) -> int:
+        suit = self._ask("As which suit? ")
         try:
-            return self.game.parse("joker " + self._ask("As which suit? "))
+            return self.game.parse(f"joker {suit}")
         except MalformedMoveError:
             raise MalformedMoveError("the Joker leads spades, clubs, diamonds or hearts") from None
 
-    def _discard(self, text: str) -> None:
-        """One card or several. If any is wrong, none is thrown."""
-        try:
-            cards = [self.game.parse(text)]
-        except MalformedMoveError:
-            cards = [self.game.parse(word) for word in text.split("," if "," in text else None)]
-        if len(cards) > (left := self._discards_left()):
-            raise IllegalMoveError(f"you have only {plural(left, 'card')} to throw away")
-        for game in (self.game.copy(), self.game):
-            for card in cards:
-                game.step(card)
+    def _discard(self, answer: str) -> None:
+        """Throw away one card or several. If any is wrong, none is thrown."""
+        cards = parse_cards(answer)
+        if len(cards) > self._discards_left():
+            raise IllegalMoveError(f"you have only {plural(self._discards_left(), 'card')} to throw away")
+        trial = self.game.copy()
+        for card in cards:
+            trial.step(card)
+        for card in cards:
+            self.game.step(card)
 
     def _discards_left(self) -> int:
         return self.game.rules.kitty_size - len(self.game.discards)
@@ -114,46 +129,76 @@ class TerminalTable:
         return "Your card: " if self.game.trick else "Your lead: "
 
     def _ask(self, prompt: str) -> str:
-        while (text := input(prompt).strip()).lower() in ("", "?", "help"):
+        """Return the person's next answer that is not a call for help. If they quit, raise `EOFError`."""
+        while True:
+            answer = input(prompt).strip()
+            if answer.lower() in ("q", "quit", "exit"):
+                raise EOFError
+            if answer.lower() not in ("", "?", "help"):
+                return answer
             self._say(HELP, "dim")
-        if text.lower() in ("q", "quit", "exit"):
-            raise EOFError
-        return text
+
+    # Telling the person.
 
     def _report(self, before: View, after: View) -> None:
-        """Tell of the move between two of South's views."""
-        if before.phase is not Phase.DISCARD:
-            seat, name = (after.calls if before.phase is Phase.AUCTION else after.plays)[-1]
-            self._say(f"{AS_SOUTH[seat]:>7}: {pretty(name)}{', an inkle' * after.rules.is_inkle(name)}")
-        if before.phase is Phase.AUCTION and after.phase is Phase.DISCARD:
-            self._announce_contract(after)
+        """Tell of the move that came between two of South's views, and of whatever it led to."""
+        if before.phase is Phase.AUCTION:
+            seat, call = after.calls[-1]
+            aside = ", an inkle" if after.rules.is_inkle(call) else ""
+            self._say(f"{AS_SOUTH[seat]:>7}: {pretty(call)}{aside}")
+            if after.phase is Phase.DISCARD:
+                self._report_contract(after)
+        elif before.phase is Phase.PLAY:
+            seat, card = after.plays[-1]
+            self._say(f"{AS_SOUTH[seat]:>7}: {pretty(card)}")
         if after.exposed and not before.exposed:
             self._say(f"The declarer's hand is laid face up: {listed(after.exposed)}")
         if len(after.tricks) > len(before.tricks):
-            sides = zip(commentary.side_names(after.rules), after.tricks_won, strict=True)
-            tally = ", ".join(f"{name} {won}" for name, won in sides)
-            taker = AS_SOUTH[after.tricks[-1].winner]
-            self._say(f"{taker} took trick {len(after.tricks)} in {pretty(after.contract or '')} ({tally})\n", "cyan")
+            self._report_trick(after)
         if after.phase is Phase.OVER:
-            self._say(commentary.headline(after, AS_SOUTH), "bold")
-            rows = zip(commentary.side_names(after.rules), after.points, commentary.reasons(after), strict=True)
-            for name, points, reason in rows:
-                self._say(f"  {name:<12}{points:+5}  {reason}")
-            self._say(f"  {self._scores(after)}")
+            self._report_hand(after)
 
-    def _announce_contract(self, view: View) -> None:
-        self._say(f"{AS_SOUTH[view.declarer or SOUTH]} won the auction with {pretty(view.contract or '')}.", "bold")
+    def _report_contract(self, view: View) -> None:
+        assert view.declarer is not None and view.contract is not None
+        self._say(f"{AS_SOUTH[view.declarer]} won the auction with {pretty(view.contract)}.", "bold")
         if view.sitting_out is not None:
             self._say(f"{AS_SOUTH[view.sitting_out]} will sit this hand out.")
         self._say(f"The kitty: {listed(view.kitty)}" if view.kitty else "")
 
-    @staticmethod
-    def _scores(position: Position) -> str:
-        sides = zip(commentary.side_names(position.rules), position.scores, strict=True)
-        return ", ".join(f"{name} {score}" for name, score in sides)
+    def _report_trick(self, view: View) -> None:
+        assert view.contract is not None
+        taker = AS_SOUTH[view.tricks[-1].winner]
+        tally = _by_side(view, view.tricks_won)
+        self._say(f"{taker} took trick {len(view.tricks)} in {pretty(view.contract)} ({tally})\n", "cyan")
+
+    def _report_hand(self, view: View) -> None:
+        self._say(commentary.headline(view, AS_SOUTH), "bold")
+        sides = commentary.side_names(view.rules)
+        for side, points, reason in zip(sides, view.points, commentary.reasons(view), strict=True):
+            self._say(f"  {side:<12}{points:+5}  {reason}")
+        self._say(f"  {_scores(view)}")
+
+    def _report_match(self) -> None:
+        if self.game.winner is None:
+            result = "A draw."
+        elif self.game.winner == SOUTH:
+            result = "You win!"
+        else:
+            result = "You lose."
+        ending = commentary.ending(self.game, commentary.side_names(self.game.rules))
+        self._say(f"\n{ending} {result}", "bold")
 
     def _say(self, words: str, style: str = "") -> None:
         text = Text(words, style)
         for pattern, colour in _COLOURS.items():
             text.highlight_regex(pattern, colour)
         self.console.print(text)
+
+
+def _scores(position: Position) -> str:
+    return _by_side(position, position.scores)
+
+
+def _by_side(position: Position, figures: tuple[int, ...]) -> str:
+    sides = commentary.side_names(position.rules)
+    return ", ".join(f"{side} {figure}" for side, figure in zip(sides, figures, strict=True))

@@ -27,7 +27,8 @@ def type_in(monkeypatch, lines, then=EOFError):
     lines = iter(lines)
 
     def answer(prompt):
-        if (line := next(lines, None)) is None:
+        line = next(lines, None)
+        if line is None:
             raise then
         return line
 

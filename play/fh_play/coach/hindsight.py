@@ -11,57 +11,86 @@ from fh_play.wording.commentary import listed
 
 
 class TurningPoint(NamedTuple):
+    """A card or a discard that changed whether best play makes the contract."""
+
     at: int
-    """Where among the hand's moves. For a discard, its last card."""
+    """Its place among the hand's moves, counted from 0. For a discard, this is its last card's."""
     makes: bool
     """Whether best play makes the contract afterwards."""
     words: str
 
 
 class Hindsight(NamedTuple):
+    """What the solver makes of a hand."""
+
     verdict: str
     turning_points: list[TurningPoint]
 
 
 def hindsight(record: Record, names: tuple[str, ...]) -> Hindsight:
-    """`names` are the seats'."""
+    """Solve a hand at every card, which can take seconds, and say where it turned. `names` are the seats'."""
     end = record.replay()
     if end.phase in (Phase.AUCTION, Phase.DISCARD):
         return Hindsight("The record stops before the first lead, so there is nothing to solve.", [])
     if end.contract is None or end.declarer is None:
         return Hindsight("The hand was thrown in, so there is nothing to solve.", [])
-    contract, points = pretty(end.contract), []
-    first_card = len(end.calls) + end.rules.kitty_size
-    for play in solved_plays(record):
-        if (makes := _makes(end, play.tricks[play.card])) != _makes(end, play.tricks[play.best[0]]):
-            trick = len(record.replay(play.move).tricks) + 1
-            harm, cure = (f"let {contract} make", "set") if makes else (f"let {contract} be set", "made")
-            words = f"Trick {trick}: {names[play.seat]} played {pretty(play.card)}, which {harm}."
-            points.append(TurningPoint(play.move, makes, f"{words} {pretty(play.best[0])} would have {cure} it."))
 
+    contract = pretty(end.contract)
+    turning_points = _turning_cards(record, contract, names)
     makes_at_last = bool(end.made) if end.is_over else _can_be_made(end)
-    makes_at_first = not points[0].makes if points else makes_at_last
-    if not makes_at_first and _can_be_made(record.replay(len(end.calls))):
-        words = f"{names[end.declarer]} threw away {listed(end.discards)}, which let {contract} be set."
-        points.insert(0, TurningPoint(first_card - 1, False, f"{words} Another discard would have made it."))
-    if not end.is_over:
-        outcome = "is made" if makes_at_last else "goes down"
-        return Hindsight(f"With best play from where the record stops, {contract} {outcome}.", points)
-    return Hindsight(_verdict(contract, bool(end.made), points), points)
+    makes_at_first_lead = not turning_points[0].makes if turning_points else makes_at_last
+    if not makes_at_first_lead and _can_be_made(record.replay(len(end.calls))):
+        last_discard = len(end.calls) + end.rules.kitty_size - 1
+        words = (
+            f"{names[end.declarer]} threw away {listed(end.discards)}, which let {contract} be set."
+            " Another discard would have made it."
+        )
+        turning_points.insert(0, TurningPoint(last_discard, False, words))
+
+    if end.is_over:
+        return Hindsight(_verdict(contract, makes_at_last, has_turned=bool(turning_points)), turning_points)
+    outcome = "is made" if makes_at_last else "goes down"
+    return Hindsight(f"With best play from where the record stops, {contract} {outcome}.", turning_points)
 
 
-def _verdict(contract: str, made: bool, points: list[TurningPoint]) -> str:
+def _turning_cards(record: Record, contract: str, names: tuple[str, ...]) -> list[TurningPoint]:
+    end = record.replay()
+    turning_points = []
+    for play in solved_plays(record):
+        best_card = play.best[0]
+        makes = _is_enough(end, play.tricks[play.card])
+        if makes == _is_enough(end, play.tricks[best_card]):
+            continue
+        trick = len(record.replay(play.move).tricks) + 1
+        played = f"Trick {trick}: {names[play.seat]} played {pretty(play.card)}"
+        if makes:
+            words = f"{played}, which let {contract} make. {pretty(best_card)} would have set it."
+        else:
+            words = f"{played}, which let {contract} be set. {pretty(best_card)} would have made it."
+        turning_points.append(TurningPoint(play.move, makes, words))
+    return turning_points
+
+
+def _verdict(contract: str, made: bool, has_turned: bool) -> str:
+    if made and has_turned:
+        return f"The contract, {contract}, was made, but could have been set."
     if made:
-        verdict = "could have been set" if points else "could not have been set"
-    else:
-        verdict = "could have been made" if points else "could not have been made against best defence"
-    return f"The contract, {contract}, {'was made' if made else 'went down'}, {'but' if points else 'and'} {verdict}."
+        return f"The contract, {contract}, was made, and could not have been set."
+    if has_turned:
+        return f"The contract, {contract}, went down, but could have been made."
+    return f"The contract, {contract}, went down, and could not have been made against best defence."
 
 
 def _can_be_made(hand: Game) -> bool:
-    outcomes = [_makes(hand, tricks) for tricks in fh_agents.solve(hand).values()]
-    return any(outcomes) if hand.view().side == hand.rules.side_of(hand.declarer or 0) else all(outcomes)
+    """Say whether best play by both sides makes the contract from here."""
+    assert hand.declarer is not None
+    outcomes = [_is_enough(hand, tricks) for tricks in fh_agents.solve(hand).values()]
+    bidders_are_to_act = hand.view().side == hand.rules.side_of(hand.declarer)
+    return any(outcomes) if bidders_are_to_act else all(outcomes)
 
 
-def _makes(hand: Game, tricks: int) -> bool:
-    return tricks == 0 if hand.tricks_needed is None else tricks >= hand.tricks_needed
+def _is_enough(hand: Game, tricks: int) -> bool:
+    """Say whether the contract is made if the declarer's side ends with so many tricks."""
+    if hand.tricks_needed is None:
+        return tricks == 0
+    return tricks >= hand.tricks_needed

@@ -1,1 +1,1 @@
-"""The commands that advise on real hands."""
+"""The commands `fh play`, `fh advise` and `fh review`."""

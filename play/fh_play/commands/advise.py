@@ -1,6 +1,7 @@
 """`fh advise`: what to do with a real hand."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated
 
 import typer
@@ -16,7 +17,8 @@ from fh_env.rules import parse_rules
 from fh_eval.commands import shared
 from fh_eval.summary import grid
 from fh_play.coach.advice import Advice
-from fh_play.coach.hints import HINTER, Coach
+from fh_play.coach.coach import Coach
+from fh_play.coach.hints import HINTER
 from fh_play.wording.commentary import listed
 
 ADVICE_VERSION = 1
@@ -38,14 +40,15 @@ def advise(
 ) -> None:
     """Show the best calls or cards for a hand that you hold, and each bid's chance of being made."""
     chosen = parse_rules(rules, house)
-    own = parse_seat(seat, chosen.seats)
+    own_seat = parse_seat(seat, chosen.seats)
+    seat_on_the_right = (own_seat - 1) % chosen.seats
     view = View.of(
         chosen,
         hand=" ".join(hand),
-        dealer=parse_seat(dealer, chosen.seats) if dealer else (own - 1) % chosen.seats,
-        seat=own,
+        dealer=parse_seat(dealer, chosen.seats) if dealer else seat_on_the_right,
+        seat=own_seat,
         moves=moves,
-        scores=_scores(score, chosen, own),
+        scores=_parse_scores(score, chosen, own_seat),
         kitty=kitty,
         exposed=exposed,
     )
@@ -53,41 +56,61 @@ def advise(
     advice = Coach().advice(view)
     if as_json:
         shared.print_json({"version": ADVICE_VERSION, **advice.to_dict()})
-    else:
-        _show(view, advice)
+        return
+    print(f"{to_text(view)}\n")
+    _show_choice(view, advice)
+    _show_options(advice)
+    if advice.chances:
+        _show_chances(advice.chances)
 
 
-def _scores(text: str, rules: Rules, seat: int) -> list[int] | None:
-    """By side."""
-    if not (words := re.findall(r"[^\s,;:/]+", text.replace("−", "-").replace(" to ", " "))):
+def _parse_scores(text: str, rules: Rules, seat: int) -> list[int] | None:
+    """Read scores that begin with the seat's own side's, and return them by side. Return None if there are none."""
+    plain = text.replace("−", "-").replace(" to ", " ")
+    words = re.findall(r"[^\s,;:/]+", plain)
+    if not words:
         return None
     if len(words) != rules.sides or not all(re.fullmatch("[-+]?[0-9]{1,9}", word) for word in words):
         example = ",".join(["120", "-40", "0"][: rules.sides])
         raise DealError(f"give the score as {rules.sides} whole numbers, such as {example}, not {text!r:.40}")
-    return [int(words[(side - seat) % rules.sides]) for side in range(rules.sides)]
+    own_side = rules.side_of(seat)
+    return [int(words[(side - own_side) % rules.sides]) for side in range(rules.sides)]
 
 
-def _show(view: View, advice: Advice) -> None:
-    verb = {Phase.AUCTION: "bid ", Phase.DISCARD: "throw away "}.get(view.phase, "play " if view.trick else "lead ")
-    choice = "pass" if advice.choice == ("PASS",) else verb + listed(advice.choice)
-    print(f"{to_text(view)}\n\n{HINTER} would {choice}. {advice.reason[0].upper()}{advice.reason[1:]}.\n")
+def _show_choice(view: View, advice: Advice) -> None:
+    moves = listed(advice.choice)
+    if advice.choice == ("PASS",):
+        choice = "pass"
+    elif view.phase is Phase.AUCTION:
+        choice = f"bid {moves}"
+    elif view.phase is Phase.DISCARD:
+        choice = f"throw away {moves}"
+    else:
+        choice = f"play {moves}" if view.trick else f"lead {moves}"
+    reason = advice.reason[0].upper() + advice.reason[1:]
+    print(f"{HINTER} would {choice}. {reason}.\n")
 
-    options, best = grid("Move", "Points", "Behind the best", f"Chosen by {HINTER}"), advice.options[0]
+
+def _show_options(advice: Advice) -> None:
+    rows = grid("Move", "Points", "Behind the best", f"Chosen by {HINTER}")
+    best = advice.options[0]
     for option in advice.options:
         behind = "" if option is best else f"{best.points - option.points:.0f} ± {option.error:.0f}"
         share = "" if option.share is None else f"{option.share:.0%}"
-        options.add_row(listed(option.moves), f"{round(option.points):+}", behind, share)
-    shared.console().print(options)
-    if advice.chances:
-        _show_chances({bid: f"{chance:.0%}" for bid, chance in advice.chances.items()})
+        rows.add_row(listed(option.moves), f"{round(option.points):+}", behind, share)
+    shared.console().print(rows)
 
 
-def _show_chances(chances: dict[str, str]) -> None:
+def _show_chances(chances: Mapping[str, float]) -> None:
     print("\nThe chance of making each bid, if it wins the auction:\n")
-    bids = grid("Tricks", *(pretty(f"6{strain}")[1:] for strain in STRAIN_NAMES))
+    percentages = {bid: f"{chance:.0%}" for bid, chance in chances.items()}
+    strain_signs = [pretty(f"6{strain}").removeprefix("6") for strain in STRAIN_NAMES]
+    rows = grid("Tricks", *strain_signs)
     for level in range(6, 11):
-        if any(row := [chances.get(f"{level}{strain}", "") for strain in STRAIN_NAMES]):
-            bids.add_row(str(level), *row)
-    shared.console().print(bids)
-    if miseres := [f"{pretty(bid)} {chances[bid]}" for bid in ("MIS", "OMIS") if bid in chances]:
+        row = [percentages.get(f"{level}{strain}", "") for strain in STRAIN_NAMES]
+        if any(row):
+            rows.add_row(str(level), *row)
+    shared.console().print(rows)
+    miseres = [f"{pretty(bid)} {percentages[bid]}" for bid in ("MIS", "OMIS") if bid in percentages]
+    if miseres:
         print(", ".join(miseres).capitalize())

@@ -1,11 +1,12 @@
-"""`fh play`."""
+"""`fh play`: a match against the bots, in the browser or the terminal."""
 
 from typing import Annotated
 
 import typer
 
-from fh_env import FhError, Game
+from fh_env import FhError, Game, Rules
 from fh_env.commands.options import HouseOptions, RulesOption
+from fh_env.notation.names import SOUTH
 from fh_env.rules import parse_rules
 
 DEFAULT_AGENT = "club"
@@ -30,30 +31,37 @@ def play(
     ] = None,
 ) -> None:
     """Play Five Hundred against the bots, in the browser or the terminal."""
+    # These are imported only now, so that `fh --help` does not wait for the web server and the networks.
     from fh_play.room.match import Setup
     from fh_play.room.roster import Roster, caveats
 
-    chosen, roster = parse_rules(rules, house), Roster()
+    chosen = parse_rules(rules, house)
     if partner and chosen.seats == 3:
         raise FhError("there are no partners with three seats: leave out --partner")
     if host is not None and (terminal or not host.strip()):
         raise FhError("--host takes an address for the browser table, such as 0.0.0.0")
     if guest and terminal:
         raise FhError("--guest is for the browser table: in the terminal, name the agent as --opponents or --partner")
+
+    roster = Roster()
     for spec in guest or ():
         roster.invite(spec)
-    specs = (partner if chosen.side_of(seat) == 0 else opponents for seat in range(1, chosen.seats))
-    setup = Setup(chosen, (None, *(roster.invite(spec or DEFAULT_AGENT) for spec in specs)))
+    players: list[str | None] = [None]
+    for seat in range(1, chosen.seats):
+        is_partner = chosen.side_of(seat) == chosen.side_of(SOUTH)
+        wanted = partner if is_partner else opponents
+        players.append(roster.invite(wanted or DEFAULT_AGENT))
 
     if terminal:
         from fh_play.terminal import TerminalTable
 
-        bots = roster.seat(setup.players, chosen, seed)
+        bots = roster.seat(players, chosen, seed)
         for notice in caveats(bots, chosen):
             print(notice)
         TerminalTable(Game(chosen, seed=seed), bots).run()
     else:
         from fh_play.web.server import serve
 
-        wants_match = opponents or partner or seed is not None or chosen != parse_rules("australian")
-        serve(roster, setup if wants_match else None, seed=seed, host=host, port=port, open_browser=browser)
+        asks_for_a_match = opponents or partner or seed is not None or chosen != Rules()
+        setup = Setup(chosen, tuple(players)) if asks_for_a_match else None
+        serve(roster, setup, seed=seed, host=host, port=port, open_browser=browser)

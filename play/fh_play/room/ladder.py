@@ -1,4 +1,8 @@
-"""The eight tables. `tools.calibrate_tables` measures them, so each trained network is named with its version."""
+"""The eight tables.
+
+`tools.calibrate_tables` measures the first seven, so their networks are named with a version. The last seats whichever
+`master` is the newest.
+"""
 
 import dataclasses
 from collections.abc import Mapping
@@ -8,23 +12,28 @@ from fh_play.errors import NotFound
 
 @dataclasses.dataclass(frozen=True)
 class Venue:
+    """One of the ladder's tables: its regular players, and what a win there earns."""
+
     number: int
     name: str
     blurb: str
     partner: str
     opponents: tuple[str, str]
-    """West, then East."""
+    """The agents that sit West and East."""
     margins: tuple[int, int]
     """The winning margins that earn two stars and three."""
 
     def players(self, south: str | None = None) -> tuple[str | None, ...]:
-        return south, self.opponents[0], self.partner, self.opponents[1]
+        """Return the agent in each seat, from South. None stands for the person."""
+        west, east = self.opponents
+        return south, west, self.partner, east
 
     def stars(self, margin: int) -> int:
-        """For a win. A side may win while behind on points."""
+        """Return the stars that a win by this margin earns. A side may win while behind on points."""
         return 1 + sum(margin >= needed for needed in self.margins)
 
     def is_open(self, stars: Mapping[int, int]) -> bool:
+        """Say whether a person may sit here, given the stars that they hold at each table."""
         return self.number == 1 or self.number - 1 in stars or self.number in stars
 
 
@@ -88,15 +97,16 @@ LADDER = (
     Venue(
         8,
         "The Master's Table",
-        "Your opponents are that network, searching ahead before each move. There is nobody left to beat after this.",
+        "Your opponents are the strongest network, searching ahead before each move. There is nobody left to beat.",
         partner="steady-expert-v1",
-        opponents=("sociable-master-v1", "sociable-master-v1"),
+        opponents=("sociable-master", "sociable-master"),
         margins=(400, 700),
     ),
 )
 
 
-def venue(number: object) -> Venue:
-    if type(number) is not int or not 1 <= number <= len(LADDER):
+def venue(number: int) -> Venue:
+    """Return the table of that number, counted from 1, or raise `NotFound`."""
+    if not 1 <= number <= len(LADDER):
         raise NotFound(f"the tables run from 1 to {len(LADDER)}, so there is no table {number!r:.40}")
     return LADDER[number - 1]

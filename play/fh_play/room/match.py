@@ -2,15 +2,13 @@
 
 import dataclasses
 import functools
-import itertools
 import secrets
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fh_env import Game, Phase, Rules
 from fh_env.notation.names import SOUTH
 from fh_env.records import Record
-from fh_env.rules import DEFAULT_MAX_HANDS
 from fh_play.errors import BadRequest, Conflict, NotFound
 from fh_play.room import ladder
 from fh_play.room.roster import effort_of
@@ -18,25 +16,32 @@ from fh_play.room.roster import effort_of
 
 @dataclasses.dataclass(frozen=True)
 class Setup:
+    """What is chosen before a match begins: the rules, the players, and the ladder's table if it is at one."""
+
     rules: Rules
     players: tuple[str | None, ...]
     """An agent's name for each seat, or None for the person, who can only be South."""
     table: int | None = None
-    """None in free play."""
+    """The number of the ladder's table, or None in free play."""
 
     def __post_init__(self) -> None:
-        named = self.players[1:] if self.players[:1] == (None,) else self.players
-        if len(self.players) != self.rules.seats or not all(isinstance(name, str) for name in named):
-            raise BadRequest(f"players must be {self.rules.seats} agents' names, or null for South and names after it")
-        if self.table is not None:
-            ladder.venue(self.table)
+        seats = self.rules.seats
+        if len(self.players) != seats or None in self.players[1:]:
+            raise BadRequest(f"players must be {seats} agents' names, or null for South and names after it")
 
     @classmethod
     def at(cls, venue: ladder.Venue) -> "Setup":
+        """Return the setup of one of the ladder's tables, with the person as South."""
         return cls(Rules(), venue.players(), venue.number)
 
     @property
+    def venue(self) -> ladder.Venue | None:
+        """The ladder's table at which the match is played, or None in free play."""
+        return None if self.table is None else ladder.venue(self.table)
+
+    @property
     def watching(self) -> bool:
+        """Whether an agent sits South, so that the person only watches."""
         return self.players[SOUTH] is not None
 
 
@@ -48,188 +53,181 @@ class Hand(NamedTuple):
 
     @classmethod
     def of(cls, game: Game) -> "Hand":
+        """Pair a game with its record. The game must not be changed afterwards."""
         return cls(game, Record.of(game))
 
 
 class Original(NamedTuple):
-    """What a hand that is being played again came from."""
+    """Where a hand that is being played again came from."""
 
     match: str
+    """The id of the match in which it was first played."""
     points: int
     """What South's side scored on it there."""
 
 
 @dataclasses.dataclass(frozen=True)
 class Match:
+    """A match and all its hands so far. The methods that make a move return a new match."""
+
     id: str
     setup: Setup
     seed: int
     hands: tuple[Hand, ...]
-    """A finished hand stays last until `deal` is called, so that the page can show its score."""
+    """The hands in order. A finished one stays last until `deal` is called, so that the page can show its score."""
     digests: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    """By name, the SHA-256 of each player that is a tier's file. Saves from the first release have none."""
+    """The SHA-256 of each player that is a tier's file, by name. Saves from the first release have none."""
     taken_back: Mapping[int, int] = dataclasses.field(default_factory=dict)
-    """By the hand's number, the turns that taking moves back has used up."""
+    """The turns that taking moves back has used up, by the hand's number."""
     original: Original | None = None
-    """Set in practice, which is one finished hand played again, and counts for nothing."""
+    """This is set in practice, which is one finished hand played again, and counts for nothing."""
 
     @classmethod
     def begin(cls, setup: Setup, seed: int | None = None) -> "Match":
-        seed = secrets.randbits(64) if seed is None else seed
-        return cls(secrets.token_hex(6), setup, seed, (Hand.of(Game(setup.rules, seed=seed, episode="hand")),))
+        """Deal the first hand of a new match. Without a seed, nobody can foresee the deals."""
+        if seed is None:
+            seed = secrets.randbits(64)
+        first_hand = Hand.of(Game(setup.rules, seed=seed, episode="hand"))
+        return cls(secrets.token_hex(6), setup, seed, (first_hand,))
 
     @property
     def game(self) -> Game:
+        """The hand on the table, which may have finished. Copy it before making a move in it."""
         return self.hands[-1].game
 
     @functools.cached_property
     def turn(self) -> int:
-        """Rises with every change. A request quotes it, to show that it knows the present position."""
-        return sum(1 + len(hand.record.moves) for hand in self.hands) + sum(self.taken_back.values())
+        """A number that rises with every change. A request quotes it, to show that it knows the present position."""
+        moves = sum(len(hand.record.moves) for hand in self.hands)
+        return len(self.hands) + moves + sum(self.taken_back.values())
+
+    @property
+    def is_practice(self) -> bool:
+        """Whether this is one finished hand of another match, being played again."""
+        return self.original is not None
 
     @property
     def is_over(self) -> bool:
-        return self.game.is_over if self.original else self.game.match_is_over
-
-    @property
-    def awaits_person(self) -> bool:
-        return self.game.to_act == SOUTH and not self.setup.watching
-
-    @property
-    def margin(self) -> int:
-        """How far South's side is ahead of the best of the others."""
-        return self.game.scores[SOUTH] - max(self.game.scores[1:])
-
-    @property
-    def stars(self) -> int:
-        if self.setup.table is None or self.original or self.game.winner != SOUTH:
-            return 0
-        return ladder.venue(self.setup.table).stars(self.margin)
-
-    @property
-    def finished_hands(self) -> tuple[Hand, ...]:
-        return self.hands if self.game.is_over else self.hands[:-1]
+        """Whether nothing is left to play. A practice is over when its one hand is."""
+        return self.game.is_over if self.is_practice else self.game.match_is_over
 
     @property
     def is_casual(self) -> bool:
         """Whether the person plays, with no stars at stake."""
-        return self.original is not None or (self.setup.table is None and not self.setup.watching)
+        return self.is_practice or (self.setup.table is None and not self.setup.watching)
+
+    @property
+    def awaits_person(self) -> bool:
+        """Whether it is the person's turn."""
+        return self.game.to_act == SOUTH and not self.setup.watching
+
+    @property
+    def moves_due(self) -> int:
+        """How many moves make up the present turn: the rest of the discard, or else one."""
+        if self.game.phase is Phase.DISCARD:
+            return self.game.rules.kitty_size - len(self.game.discards)
+        return 1
+
+    @property
+    def margin(self) -> int:
+        """How far South's side is ahead of the best of the others."""
+        ours, *theirs = self.game.scores
+        return ours - max(theirs)
+
+    @property
+    def stars(self) -> int:
+        """The stars that the match has earned. Only a win at one of the ladder's tables earns any."""
+        venue = self.setup.venue
+        if venue is None or self.is_practice or self.game.winner != SOUTH:
+            return 0
+        return venue.stars(self.margin)
+
+    @property
+    def finished_hands(self) -> tuple[Hand, ...]:
+        """The hands that are over, whose cards anyone may see."""
+        return self.hands if self.game.is_over else self.hands[:-1]
 
     @property
     def may_take_back(self) -> bool:
-        """Not once the hand is over, when every card can be seen."""
-        return self.is_casual and not self.game.is_over and any(move.seat == SOUTH for move in self.game.moves)
+        """Whether the person may take a move back. They may not once the hand is over, when every card can be seen."""
+        has_moved = any(move.seat == SOUTH for move in self.game.moves)
+        return self.is_casual and has_moved and not self.game.is_over
 
     @property
     def may_skip(self) -> bool:
+        """Whether South is sitting out a hand that is still being played."""
         return self.game.sitting_out == SOUTH and not self.game.is_over
 
     def counts(self, number: int) -> bool:
-        """Whether that hand goes in the scorebook."""
-        return not (self.setup.watching or self.original or number in self.taken_back)
+        """Say whether the hand of that number goes in the scorebook."""
+        return not (self.setup.watching or self.is_practice or number in self.taken_back)
 
     def is_like(self, other: "Match") -> bool:
-        """Whether the two have the same rules and players. A tier is known by its content where both say what it is."""
+        """Say whether two matches have the same rules and players. A tier is known by its content, if both give it."""
+        if self.setup.rules != other.setup.rules or self.setup.table != other.setup.table:
+            return False
 
-        def is_same(ours: str | None, theirs: str | None) -> bool:
+        def is_same_player(ours: str | None, theirs: str | None) -> bool:
             if ours and theirs and ours in self.digests and theirs in other.digests:
-                return (self.digests[ours], effort_of(ours)) == (other.digests[theirs], effort_of(theirs))
+                return self.digests[ours] == other.digests[theirs] and effort_of(ours) == effort_of(theirs)
             return ours == theirs
 
-        terms = [(match.setup.rules, match.setup.table) for match in (self, other)]
-        return terms[0] == terms[1] and all(map(is_same, self.setup.players, other.setup.players))
+        return all(map(is_same_player, self.setup.players, other.setup.players))
 
     def finished_hand(self, number: int) -> Hand:
-        if not 0 <= (index := number - self.hands[0].record.hand) < len(self.hands):
+        """Return the hand of that number. One that is still being played is refused, as it holds hidden cards."""
+        index = number - self.hands[0].record.hand  # A practice keeps the number that its hand had.
+        if not 0 <= index < len(self.hands):
             raise NotFound(f"this match has no hand {number}")
         if index >= len(self.finished_hands):
             raise Conflict(f"hand {number} can be reviewed once it is over")
         return self.hands[index]
 
     def after(self, moves: Iterable[int | str]) -> "Match":
+        """Return the match after some moves, each by whoever is then to act."""
         game = self.game.copy()
         for move in moves:
             game.step(move)
         return dataclasses.replace(self, hands=(*self.hands[:-1], Hand.of(game)))
 
     def deal(self) -> "Match":
-        if self.is_over or not self.game.is_over:
-            raise Conflict("the match is over" if self.is_over else "the hand is still being played")
-        return dataclasses.replace(self, hands=(*self.hands, Hand.of(self.game.next_hand(self.seed))))
+        """Return the match with its next hand dealt."""
+        if self.is_over:
+            raise Conflict("the match is over")
+        if not self.game.is_over:
+            raise Conflict("the hand is still being played")
+        next_hand = Hand.of(self.game.next_hand(self.seed))
+        return dataclasses.replace(self, hands=(*self.hands, next_hand))
 
     def take_back(self) -> "Match":
-        """To just before the person's last call, card or discard."""
+        """Return the match as it was just before the person's last call, card or discard."""
         if not self.may_take_back:
             raise Conflict("a move of your own can be taken back in free play, until its hand is over")
         record = self.hands[-1].record
-        hand = _before(record, max(n for n, move in enumerate(self.game.moves) if move.seat == SOUTH))
-        # One more than the moves undone, so that the turn still rises.
-        turns = self.taken_back.get(record.hand, 0) + len(record.moves) - len(hand.record.moves) + 1
+        last_own_move = max(index for index, move in enumerate(self.game.moves) if move.seat == SOUTH)
+        hand = _before(record, last_own_move)
+        moves_undone = len(record.moves) - len(hand.record.moves)
+        turns = self.taken_back.get(record.hand, 0) + moves_undone + 1  # One more, so that the turn still rises.
         taken_back = {**self.taken_back, record.hand: turns}
         return dataclasses.replace(self, hands=(*self.hands[:-1], hand), taken_back=taken_back)
 
     def practice(self, number: int, move: int) -> "Match":
-        """A finished hand, from just before one of its moves, with the person as South."""
+        """Return a new match of one finished hand, from just before one of its moves, with the person as South."""
         game, record = self.finished_hand(number)
         if not 0 <= move < len(record.moves):
             raise BadRequest(f"the moves of hand {number} run from 0 to {len(record.moves) - 1}")
         setup = dataclasses.replace(self.setup, players=(None, *self.setup.players[1:]))
-        original = self.original or Original(self.id, game.points[SOUTH])
-        hands = (_before(record, move),)
-        return dataclasses.replace(Match.begin(setup), hands=hands, digests=self.digests, original=original)
-
-    def to_dict(self) -> dict[str, Any]:
-        hands = [hand.record.to_dict() for hand in self.hands]
-        fields = {"table": self.setup.table, "players": self.setup.players, "seed": self.seed, "hands": hands}
-        optional = {
-            "digests": self.digests,
-            "taken_back": {str(number): turns for number, turns in self.taken_back.items()},
-            "original": self.original and self.original._asdict(),
-        }
-        return fields | {name: value for name, value in optional.items() if value}
-
-    @classmethod
-    def from_dict(cls, match_id: str, fields: dict[str, Any]) -> "Match":
-        """Check a saved match by playing it through."""
-        seed, players, saved = fields["seed"], fields["players"], fields["hands"]
-        if type(seed) is not int or seed < 0:
-            raise ValueError("its seed is not a whole number")
-        if not isinstance(players, list) or not isinstance(saved, list) or not 0 < len(saved) <= DEFAULT_MAX_HANDS:
-            raise ValueError(f"it needs a list of players and of 1 to {DEFAULT_MAX_HANDS} hands")
-        hands = tuple(Hand(record.replay(), record) for record in map(Record.from_dict, saved))
-        for (before, _), (_, record) in itertools.pairwise(hands):
-            carries_on = before.is_over and not before.match_is_over and record.hand == before.hand_number + 1
-            if not carries_on or record.rules != before.rules or tuple(record.deal["scores"]) != before.scores:
-                raise ValueError(f"hand {record.hand} does not follow from the one before")
-        setup = Setup(hands[0].game.rules, tuple(players), fields["table"])
-        if setup.table is not None:  # Its regulars may have changed since, and the old ones be no longer on offer.
-            setup = dataclasses.replace(setup, players=ladder.venue(setup.table).players())
-        return cls(match_id, setup, seed, hands, digests_in(fields), _taken_back_in(fields), _original_in(fields))
+        return dataclasses.replace(
+            Match.begin(setup),
+            hands=(_before(record, move),),
+            digests=self.digests,
+            original=self.original or Original(self.id, game.points[SOUTH]),
+        )
 
 
 def _before(record: Record, move: int) -> Hand:
-    """A discard is one decision, so a hand never resumes in the middle of it."""
+    """Return a hand just before one of its moves. A discard is one decision, so no hand resumes in the middle of it."""
     game = record.replay(move)
-    return Hand.of(record.replay(len(game.calls)) if game.phase is Phase.DISCARD else game)
-
-
-def digests_in(fields: dict[str, Any]) -> dict[str, str]:
-    if not isinstance(digests := fields.get("digests", {}), dict) or {*map(type, digests.values())} - {str}:
-        raise ValueError("its digests are not text, by name")
-    return digests
-
-
-def _taken_back_in(fields: dict[str, Any]) -> dict[int, int]:
-    turns = fields.get("taken_back", {})
-    if not isinstance(turns, dict) or not all(hand.isdecimal() and type(n) is int for hand, n in turns.items()):
-        raise ValueError("its turns taken back are not whole numbers, by hand")
-    return {int(hand): n for hand, n in turns.items()}
-
-
-def _original_in(fields: dict[str, Any]) -> Original | None:
-    match fields.get("original"):
-        case None:
-            return None
-        case {"match": str(match_id), "points": int(points)}:
-            return Original(match_id, points)
-    raise ValueError("its original should give a match and its points")
+    if game.phase is Phase.DISCARD:
+        game = record.replay(len(game.calls))
+    return Hand.of(game)

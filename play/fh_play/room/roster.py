@@ -2,74 +2,106 @@
 
 import contextlib
 import dataclasses
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 import fh_agents
-from fh_agents.registry import NEWEST, Pinned, own_tiers, pin, split_effort
+from fh_agents import restrictions
+from fh_agents.catalogue import BUILT_IN, NEWEST
+from fh_agents.registry import Pinned, own_tiers, pin, split_effort, successor
 from fh_env import Agent, AgentError, Game, Rules
 from fh_env.agent import AgentFault, notice_of
 from fh_env.notation.names import SEAT_NAMES
 from fh_env.playout import choice_of
 from fh_play.room.ladder import LADDER
 
+_PRIME = "′"  # It is added to a guest's name until that is unlike any other: two runs' files may share a name.
+
 
 class Roster:
-    """Pages and saved files name agents. Only the command line can add a path or a module to those names."""
+    """The agents that a card room knows by name.
+
+    A request may name only those on offer, and a saved file any that is built in besides. So only the command line
+    can make the table open a path or import a module.
+    """
 
     def __init__(self) -> None:
         self._guests: dict[str, Pinned] = {}
 
     def invite(self, spec: str) -> str:
-        """Offer an agent from the command line, and return the name it goes by."""
-        if (name := spec.strip().lower()) in self.names() and name not in self._guests:
+        """Offer an agent from the command line, and return the name that it goes by."""
+        name = spec.strip().lower()
+        if name in self.names() and name not in self._guests:
             return name
-        name, guest = Path(spec.strip()).name, pin(spec)
-        while name in self.names() and self._guests.get(name) != guest:  # Two runs' files may share a name.
-            name += "′"
+        guest = pin(spec)
+        name = Path(spec.strip()).name
+        while name in self.names() and self._guests.get(name) != guest:
+            name += _PRIME
         self._guests[name] = guest
         return name
 
     def names(self) -> list[str]:
-        """The choices in free play."""
-        return list(dict.fromkeys([*fh_agents.names(), *(f"sociable-{name}" for name in NEWEST), *self._guests]))
+        """Return the choices in free play: the agents that load by name, their sociable styles, and the guests."""
+        sociable = [f"sociable-{name}" for name in NEWEST]
+        return list(dict.fromkeys([*fh_agents.names(), *sociable, *self._guests]))
 
     def digests(self, players: Sequence[str | None]) -> dict[str, str]:
-        """By name, the SHA-256 of each player that is a tier's file."""
-        return {name: digest for name in filter(None, players) if (digest := self._on_offer(name).digest)}
+        """Return, by name, the SHA-256 of each player that is a tier's file. One that is not on offer is refused."""
+        digests = {name: self._on_offer(name).digest for name in players if name is not None}
+        return {name: digest for name, digest in digests.items() if digest is not None}
 
     def seat(
         self, players: Sequence[str | None], rules: Rules, seed: int | None, digests: Mapping[str, str] | None = None
     ) -> dict[int, Agent]:
-        """An agent for each seat that has a name. One that has a digest is that very network, whatever its name now."""
-        # Spawned, so that no bot's random numbers are the ones that deal the cards.
-        seeds, bots = np.random.SeedSequence(seed).spawn(len(players)), {}
+        """Load an agent for each seat that has a name, or raise `AgentError` if one cannot play these rules.
+
+        A name that has a digest stands for that very network, whatever it is called now. A retired agent's seat goes
+        to its successor.
+        """
+        digests = digests or {}
+        seeds = np.random.SeedSequence(seed).spawn(len(players))  # So that no bot's random numbers deal the cards.
+        bots = {}
         for seat, name in enumerate(players):
-            if name is not None:
-                found = self._find(name, (digests or {}).get(name))
-                bots[seat] = found.load(int(seeds[seat].generate_state(1)[0]))
-                notice_of(bots[seat], rules)  # It may refuse.
+            if name is None:
+                continue
+            found = self._by_content(name, digests[name]) if name in digests else self._by_name(successor(name))
+            bots[seat] = found.load(int(seeds[seat].generate_state(1)[0]))
+            notice_of(bots[seat], rules)  # This is where an agent refuses the rules.
         return bots
 
     def _on_offer(self, name: str) -> Pinned:
-        regulars = {name for venue in LADDER for name in venue.players()}  # The steady partners are among them.
-        if name not in self.names() and name not in regulars:
-            raise AgentError(f"{name!r:.60} is not on offer now. {_how_to_invite('NAME', 'its name or path')}")
-        return self._guests.get(name) or pin(name)
+        if name in self._guests:
+            return self._guests[name]
+        is_a_regular = any(name in venue.players() for venue in LADDER)
+        if name in self.names() or is_a_regular:
+            return pin(name)
+        raise AgentError(f"{name!r:.60} is not on offer now. {_how_to_invite('NAME', 'its name or path')}")
 
-    def _find(self, name: str, digest: str | None) -> Pinned:
-        if digest is None:
-            return self._on_offer(name)
-        for offered in sorted([*self._guests, *own_tiers()], key=lambda other: other != name):
+    def _by_name(self, name: str) -> Pinned:
+        if is_built_in(name) and name not in self._guests:
+            return pin(name)
+        return self._on_offer(name)
+
+    def _by_content(self, name: str, digest: str) -> Pinned:
+        candidates = [*self._guests, *own_tiers()]
+        candidates.sort(key=lambda candidate: candidate != name)  # Opening a tier is slow, so try the likeliest first.
+        for candidate in candidates:
             with contextlib.suppress(AgentError):  # A damaged tier is not the one.
-                if (found := self._on_offer(offered)).digest == digest:
+                found = self._on_offer(candidate)
+                if found.digest == digest:
                     return dataclasses.replace(found, samples=effort_of(name))
-        raise AgentError(
-            f"this match needs the network {name!r:.60} as it was when the match began. "
-            + _how_to_invite("FILE", "the path of that file, or of a copy")
-        )
+        remedy = _how_to_invite("FILE", "the path of that file, or of a copy")
+        raise AgentError(f"this match needs the network {name!r:.60} as it was when the match began. {remedy}")
+
+
+def is_built_in(name: str) -> bool:
+    """Say whether a name is that of an agent that ships, with any styles, version and effort."""
+    styles = "|".join(restrictions.NAMES)
+    agents = "|".join([*BUILT_IN, *NEWEST])
+    return re.fullmatch(rf"(({styles})-)*({agents})(@[0-9]+)?", name.lower()) is not None
 
 
 def _how_to_invite(placeholder: str, meaning: str) -> str:
@@ -77,18 +109,19 @@ def _how_to_invite(placeholder: str, meaning: str) -> str:
 
 
 def effort_of(name: str) -> int | None:
-    """200 for `net.onnx@200`."""
-    return split_effort(name.rstrip("′"))[1]
+    """Return the number of samples in a player's name, such as 200 for `net.onnx@200`, or None if it has none."""
+    _, effort = split_effort(name.rstrip(_PRIME))
+    return effort
 
 
-def caveats(bots: dict[int, Agent], rules: Rules) -> list[str]:
-    """What the bots say of house options that they were not trained for."""
-    notices = (notice_of(bot, rules) for bot in bots.values())
-    return list(dict.fromkeys(filter(None, notices)))
+def caveats(bots: Mapping[int, Agent], rules: Rules) -> list[str]:
+    """Return what some bots say of house options that they were not trained for, without repeats."""
+    notices = [notice_of(bot, rules) for bot in bots.values()]
+    return list(dict.fromkeys(notice for notice in notices if notice))
 
 
 def choose(bot: Agent, game: Game) -> int:
-    """The bot's move, known to be legal. `game` does not change."""
+    """Return a bot's move, which is known to be legal, or raise `AgentError` naming its seat. `game` is unchanged."""
     try:
         return choice_of(bot, game)
     except AgentFault as fault:

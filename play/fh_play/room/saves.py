@@ -1,4 +1,4 @@
-"""Stars, matches and the scorebook in the user's data folder.
+"""Stars, matches and the scorebook, as JSON files in the user's data folder.
 
 The files are the only state. Each is read again before use, under a lock, so two servers can share a folder,
 and damage is noticed before anything is written over it.
@@ -12,138 +12,167 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fh_env import FhError
 from fh_env.support.files import write_atomically
 from fh_env.support.locks import locked
 from fh_env.support.paths import data_folder
 from fh_play.errors import NotFound
-from fh_play.room import ladder
+from fh_play.room.formats import SavedFile, SavedMatch, SavedPage, SavedProgress
 from fh_play.room.match import Match
 from fh_play.room.scorebook import Page
+from fh_play.validation import MalformedError
 
-VERSION = 1
-PATIENCE = 10  # seconds
+LOCK_PATIENCE = 10  # seconds
 MAX_BYTES = 1_000_000  # A match of 200 hands takes about 150,000, and its page of the scorebook twice that.
 
-Saved = TypeVar("Saved")
+Contents = TypeVar("Contents")
 
 _MATCH_ID = re.compile("[0-9a-f]{12}")
 
 
+class _Cached(NamedTuple):
+    """What a file's bytes were found to hold. Reading a match plays it through, which is too slow for every move."""
+
+    content: bytes
+    parsed: Any
+
+
 class Saves:
-    """Use it only while it is `held`."""
+    """The folder in which a card room keeps everything. Use it only while it is `held`.
+
+    A file that cannot be read is renamed, and is from then on as good as absent. `notices` says why.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or data_folder() / "table"
-        (self.folder / "matches").mkdir(parents=True, exist_ok=True)
         self.notices: list[str] = []
-        self._progress = self.folder / "progress.json"
-        self._parsed: dict[Path, tuple[bytes, Any]] = {}
-        self._threads = threading.Lock()
+        self._progress_file = self.folder / "progress.json"
+        self._match_folder = self.folder / "matches"
+        self._page_folder = self.folder / "scorebook"
+        self._cache: dict[Path, _Cached] = {}
+        self._thread_lock = threading.Lock()
+        self._match_folder.mkdir(parents=True, exist_ok=True)
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
-        """Against other threads, and other tables that use the folder."""
+        """Keep other threads out of the folder, and other processes too. It cannot be held twice over."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        with self._threads, locked(self.folder / ".lock", f"another table will not let go of {self.folder}", PATIENCE):
+        complaint = f"another table will not let go of {self.folder}"
+        with self._thread_lock, locked(self.folder / ".lock", complaint, LOCK_PATIENCE):
             yield
 
     def stars(self) -> dict[int, int]:
-        """The most won at each table, by its number."""
-        return self._read(self._progress, _parse_stars) or {}
+        """Return the most stars won at each table, by its number."""
+
+        def parse(content: bytes) -> dict[int, int]:
+            return SavedProgress.from_json(content).to_stars()
+
+        return self._read(self._progress_file, parse, "Your saved progress") or {}
 
     def award(self, table: int, stars: int) -> None:
-        if stars > (held := self.stars()).get(table, 0):
-            held = held | {table: stars}
-            self._write(self._progress, {"stars": held}, held)
+        """Save a result at one of the ladder's tables, if it is the best there so far."""
+        best = self.stars()
+        if stars > best.get(table, 0):
+            best = best | {table: stars}
+            self._write(self._progress_file, SavedProgress.of(best), best)
 
     def matches(self) -> list[Match]:
-        """The most recently played first."""
+        """Return every match and practice, the most recently played first."""
         found = []
-        for match_id in self.ids("matches"):
+        for match_id in _ids_in(self._match_folder):
             with contextlib.suppress(NotFound):
                 found.append(self.match(match_id))
         return found
 
-    def ids(self, shelf: str) -> list[str]:
-        """Of the files among the "matches" or in the "scorebook", the most recently written first."""
-        written = {}
-        for path in (self.folder / shelf).glob("*.json"):
-            with contextlib.suppress(FileNotFoundError):
-                written[path.stem] = path.stat().st_mtime_ns
-        return sorted(filter(_MATCH_ID.fullmatch, written), key=lambda match_id: -written[match_id])
-
     def match(self, match_id: str) -> Match:
-        notices = len(self.notices)
-        if match := self._read(self._path(match_id), lambda fields: Match.from_dict(match_id, fields)):
-            return match
-        raise NotFound(self.notices[-1] if len(self.notices) > notices else "that match is no longer here")
+        """Return a match, or raise `NotFound` if it is gone or damaged."""
+
+        def parse(content: bytes) -> Match:
+            return SavedMatch.from_json(content).to_match(match_id)
+
+        notices_before = len(self.notices)
+        match = self._read(_file_in(self._match_folder, match_id), parse, "A saved match")
+        if match is None:
+            was_damaged = len(self.notices) > notices_before
+            raise NotFound(self.notices[-1] if was_damaged else "that match is no longer here")
+        return match
 
     def keep(self, match: Match) -> None:
-        self._write(self._path(match.id), match.to_dict(), match)
+        """Save a match, in place of any earlier state of it."""
+        self._write(_file_in(self._match_folder, match.id), SavedMatch.of(match), match)
 
     def remove(self, match: Match) -> None:
-        self._path(match.id).unlink(missing_ok=True)
-        self._parsed.pop(self._path(match.id), None)
+        """Delete a match. Its page of the scorebook stays."""
+        path = _file_in(self._match_folder, match.id)
+        path.unlink(missing_ok=True)
+        self._cache.pop(path, None)
+
+    def page_ids(self) -> list[str]:
+        """Return the ids of the matches that have a page in the scorebook, the most recently written first."""
+        return _ids_in(self._page_folder)
 
     def page(self, match_id: str) -> Page | None:
-        return self._read(self._path(match_id, "scorebook"), lambda fields: Page.from_dict(match_id, fields))
+        """Return a match's page of the scorebook, or None if it has none."""
+
+        def parse(content: bytes) -> Page:
+            return SavedPage.from_json(content).to_page(match_id)
+
+        return self._read(_file_in(self._page_folder, match_id), parse, "A page of your scorebook")
 
     def keep_page(self, page: Page) -> None:
-        self._write(self._path(page.match, "scorebook"), page.to_dict(), page)
+        """Save a page of the scorebook, in place of any earlier state of it."""
+        self._write(_file_in(self._page_folder, page.match), SavedPage.of(page), page)
 
-    def _path(self, match_id: str, shelf: str = "matches") -> Path:
-        if not _MATCH_ID.fullmatch(match_id):
-            raise NotFound(f"there is no match {match_id!r:.40}")
-        return self.folder / shelf / f"{match_id}.json"
-
-    def _write(self, path: Path, fields: dict[str, Any], parsed: object) -> None:
-        content = json.dumps({"version": VERSION, **fields}, separators=(",", ":")).encode()
+    def _write(self, path: Path, saved: SavedFile, parsed: object) -> None:
+        content = json.dumps(saved.model_dump(exclude_defaults=True), separators=(",", ":")).encode()
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, content)
-        self._parsed[path] = content, parsed
+        self._cache[path] = _Cached(content, parsed)
 
-    def _read(self, path: Path, parse: Callable[[dict[str, Any]], Saved]) -> Saved | None:
+    def _read(self, path: Path, parse: Callable[[bytes], Contents], title: str) -> Contents | None:
+        """Return what a file holds, or None if it is absent or damaged. `title` is what a notice calls it."""
         try:
-            with path.open("rb") as file:
-                content = file.read(MAX_BYTES + 1)
+            content = _content_of(path)
+            if path not in self._cache or self._cache[path].content != content:
+                self._cache[path] = _Cached(content, parse(content))
         except FileNotFoundError:
             return None
-        if path not in self._parsed or self._parsed[path][0] != content:
-            try:
-                self._parsed[path] = content, parse(_fields(content))
-            except (FhError, ValueError, KeyError) as error:
-                self._set_aside(path, f"it lacks its {error.args[0]}" if isinstance(error, KeyError) else str(error))
-                return None
-        return self._parsed[path][1]
-
-    def _set_aside(self, path: Path, reason: str) -> None:
-        names = (path.with_name(f"{path.name}.damaged-{n}") for n in itertools.count(1))
-        aside = path.rename(next(name for name in names if not name.exists()))
-        saved = "A page of your scorebook" if path.parent.name == "scorebook" else "A saved match"
-        what = "Your saved progress" if path == self._progress else saved
-        self.notices.append(f"{what} could not be read: {reason}. The file has been set aside as {aside}.")
-        print(self.notices[-1], file=sys.stderr)
+        except FhError as error:
+            notice = f"{title} could not be read: {error}. The file has been set aside as {_set_aside(path)}."
+            self.notices.append(notice)
+            print(notice, file=sys.stderr)
+            return None
+        return self._cache[path].parsed
 
 
-def _fields(content: bytes) -> dict[str, Any]:
+def _file_in(folder: Path, match_id: str) -> Path:
+    if not _MATCH_ID.fullmatch(match_id):
+        raise NotFound(f"there is no match {match_id!r:.40}")
+    return folder / f"{match_id}.json"
+
+
+def _ids_in(folder: Path) -> list[str]:
+    """Return the ids of a folder's files, the most recently written first."""
+    written_at = {}
+    for path in folder.glob("*.json"):
+        if _MATCH_ID.fullmatch(path.stem):
+            with contextlib.suppress(FileNotFoundError):
+                written_at[path.stem] = path.stat().st_mtime_ns
+    return sorted(written_at, key=lambda match_id: written_at[match_id], reverse=True)
+
+
+def _content_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
-        raise ValueError(f"it is larger than {MAX_BYTES:,} bytes")
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise ValueError("it is not complete JSON") from error
-    if not isinstance(fields, dict):
-        raise ValueError("it is not a JSON object")
-    if fields["version"] != VERSION:
-        raise ValueError(f"its format is version {fields['version']!r:.20}, and this fh-env reads version {VERSION}")
-    return fields
+        raise MalformedError(f"it is larger than {MAX_BYTES:,} bytes")
+    return content
 
 
-def _parse_stars(fields: dict[str, Any]) -> dict[int, int]:
-    stars, tables = fields["stars"], {str(venue.number) for venue in ladder.LADDER}
-    if not isinstance(stars, dict) or stars.keys() - tables or any(won not in (1, 2, 3) for won in stars.values()):
-        raise ValueError(f"it should give 1 to 3 stars for tables 1 to {len(tables)}")
-    return {int(table): int(won) for table, won in stars.items()}
+def _set_aside(path: Path) -> Path:
+    """Rename a damaged file, so that nothing reads it or writes over it, and return its new path."""
+    candidates = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
+    unused = next(candidate for candidate in candidates if not candidate.exists())
+    return path.rename(unused)

@@ -4,28 +4,32 @@ import dataclasses
 import statistics
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from fh_env import Game, Phase
+from fh_env import Game, Phase, records
 from fh_env.notation.names import SOUTH
-from fh_env.records import Record, dumps
+from fh_env.records import Record
 from fh_env.support.estimate import Estimate
 from fh_eval.stats import mean_of
-from fh_play.room.match import Hand, Match, Setup, digests_in
+from fh_play.room.match import Hand, Match
 from fh_play.room.roster import Roster, choose
 
 YARDSTICK = "expert"
 
 
 class Entry(NamedTuple):
+    """One deal, as the person played it and as the expert did."""
+
     yours: Hand
     experts: Hand | None = None
-    """None until it has been played."""
+    """This is None until the expert has played the deal."""
 
     @property
     def lead(self) -> float | None:
-        """The person's net points, less the expert's."""
-        return None if self.experts is None else _net_points(self.yours.game) - _net_points(self.experts.game)
+        """The person's net points less the expert's, once the expert has played."""
+        if self.experts is None:
+            return None
+        return _net_points(self.yours.game) - _net_points(self.experts.game)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,82 +43,89 @@ class Page:
 
     @classmethod
     def for_match(cls, match: Match) -> "Page":
+        """Return an empty page for a match."""
         return cls(match.id, match.setup.players, match.digests)
 
     def including(self, entry: Entry) -> "Page":
+        """Return the page with this entry added, in place of any that it has for the same hand."""
         return dataclasses.replace(self, entries={**self.entries, entry.yours.record.hand: entry})
 
     def compared(self, yours: Hand, roster: Roster) -> Entry:
-        """Play the deal again. The others repeat their moves until the expert departs from the person's.
+        """Play a deal again with the expert as South, which is slow among agents that search.
 
-        So luck in the bots' own choices cancels, and playing as the expert would scores just as it does.
+        The others repeat their moves until the expert departs from the person's. So luck in the bots' own choices
+        cancels, and playing as the expert would scores just as it does.
         """
-        game, record = yours.record.replay(0), yours.record
-        seed = zlib.crc32(dumps([record]).encode())
-        bots, is_on_course = roster.seat((YARDSTICK, *self.players[1:]), record.rules, seed, self.digests), True
-        while (seat := game.to_act) is not None:
-            if is_on_course and seat != SOUTH:
+        record = yours.record
+        seed = zlib.crc32(records.dumps([record]).encode())
+        bots = roster.seat((YARDSTICK, *self.players[1:]), record.rules, seed, self.digests)
+        game = record.replay(0)
+        is_on_course = True
+        while game.to_act is not None:
+            if is_on_course and game.to_act != SOUTH:
                 game.step(record.moves[len(game.moves)])
-                continue
-            game.step(choose(bots[seat], game))
-            if game.phase is not Phase.DISCARD or not game.discards:  # The order of a discard means nothing.
-                is_on_course = is_on_course and _position(game) == _position(record.replay(len(game.moves)))
+            else:
+                game.step(choose(bots[game.to_act], game))
+                is_on_course = is_on_course and _follows(game, record)
         return Entry(yours, Hand.of(game))
 
     def records(self) -> Iterator[Record]:
-        """Each of the person's hands, and after it the expert's."""
-        others = tuple(filter(None, self.players[1:]))
+        """Yield each of the person's hands, and after it the expert's."""
         for entry in self.entries.values():
-            for hand, south in zip(entry, ("person", YARDSTICK), strict=True):
-                if hand is not None:
-                    yield dataclasses.replace(hand.record, players=(south, *others), match=f"{self.match}-{south}")
+            yield self._labelled(entry.yours, "person")
+            if entry.experts is not None:
+                yield self._labelled(entry.experts, YARDSTICK)
 
-    def to_dict(self) -> dict[str, Any]:
-        hands = [[hand.record.to_dict() for hand in entry if hand] for entry in self.entries.values()]
-        return {"players": self.players, "digests": self.digests, "hands": hands}
+    def _labelled(self, hand: Hand, south: str) -> Record:
+        others = [name for name in self.players[1:] if name is not None]
+        return dataclasses.replace(hand.record, players=(south, *others), match=f"{self.match}-{south}")
 
-    @classmethod
-    def from_dict(cls, match_id: str, fields: dict[str, Any]) -> "Page":
-        players, hands = fields["players"], fields["hands"]
-        if not isinstance(players, list) or not isinstance(hands, list):
-            raise ValueError("it needs a list of players and of hands")
-        page = cls(match_id, tuple(players), digests_in(fields))
-        for pair in hands:
-            if not isinstance(pair, list) or len(pair) not in (1, 2):
-                raise ValueError("each of its hands should be a list of one record or two")
-            played = [Hand(record.replay(), record) for record in map(Record.from_dict, pair)]
-            if not all(game.is_over and record.deal == played[0].record.deal for game, record in played):
-                raise ValueError(f"hand {played[0].record.hand} is unfinished, or its two deals differ")
-            Setup(played[0].record.rules, page.players)  # Checks the players.
-            page = page.including(Entry(*played))
-        return page
+
+class Contracts(NamedTuple):
+    """How South fared as declarer."""
+
+    made: int
+    played: int
 
 
 class Summary(NamedTuple):
+    """The scorebook, added up."""
+
     hands: int
     compared: int
+    """How many of those hands the expert has played too."""
     lead: Estimate
-    """Net points a hand, over the hands compared."""
-    yours: tuple[int, int]
-    """Contracts made as declarer, and contracts played."""
-    experts: tuple[int, int]
+    """The person's net points a hand less the expert's, over the hands compared."""
+    yours: Contracts
+    experts: Contracts
 
 
 def summary(pages: Iterable[Page]) -> Summary:
+    """Add up some pages of the scorebook."""
     entries = [entry for page in pages for entry in page.entries.values()]
     leads = [entry.lead for entry in entries if entry.lead is not None]
-    yours, experts = _contracts(entry.yours for entry in entries), _contracts(entry.experts for entry in entries)
-    return Summary(len(entries), len(leads), mean_of(leads), yours, experts)
+    return Summary(
+        hands=len(entries),
+        compared=len(leads),
+        lead=mean_of(leads),
+        yours=_contracts(entry.yours for entry in entries),
+        experts=_contracts(entry.experts for entry in entries if entry.experts is not None),
+    )
 
 
-def _contracts(hands: Iterable[Hand | None]) -> tuple[int, int]:
-    made = [hand.game.made for hand in hands if hand and hand.game.declarer == SOUTH]
-    return made.count(True), len(made)
+def _contracts(hands: Iterable[Hand]) -> Contracts:
+    outcomes = [hand.game.made for hand in hands if hand.game.declarer == SOUTH]
+    return Contracts(made=outcomes.count(True), played=len(outcomes))
 
 
 def _net_points(hand: Game) -> float:
-    return hand.points[SOUTH] - statistics.fmean(hand.points[1:])
+    ours, *theirs = hand.points
+    return ours - statistics.fmean(theirs)
 
 
-def _position(game: Game) -> tuple[object, ...]:
-    return game.calls, game.discards, game.plays
+def _follows(game: Game, record: Record) -> bool:
+    """Say whether a game is where the record was after as many moves."""
+    if game.phase is Phase.DISCARD and game.discards:
+        return True  # The order of a discard means nothing, so it is judged once it is whole.
+    recorded = record.replay(len(game.moves))
+    return game.calls == recorded.calls and game.discards == recorded.discards and game.plays == recorded.plays

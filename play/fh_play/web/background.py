@@ -1,47 +1,69 @@
-"""Doing a request's work in a thread that nothing has to wait for: an agent may be slow, or stuck for good."""
+"""Doing a request's work in a thread that nothing has to wait for: an agent may be slow, or stuck for good.
+
+Starlette's own pool of threads will not do, since a request cannot leave its thread there, and stuck ones fill it.
+"""
 
 import asyncio
+import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from starlette.requests import Request
 
 from fh_play.errors import Busy
 
-Reply = TypeVar("Reply")
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
-CLOSING = "fh_play.closing"  # In a request's scope: an `asyncio.Event`, set when the server will wait no longer.
+CLOSING = "fh_play.closing"
+"""The key, in a request's scope, of an `asyncio.Event` that is set when the server will wait no longer."""
 
 
-async def while_wanted(request: Request, work: Callable[[threading.Event], Reply]) -> Reply:
-    """`work` is given an event that is set once the client has gone or the table is closing."""
-    abandoned, outcome = threading.Event(), Future[Reply]()
+async def in_thread(request: Request, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    """Call `work` in a thread of its own, and return its result. Read the request's body first.
+
+    If the client leaves or the table closes, this raises `Busy` at once, and the thread is left to itself.
+    """
+    outcome = Future[Result]()
 
     def run() -> None:
         if outcome.set_running_or_notify_cancel():
             try:
-                outcome.set_result(work(abandoned))
+                outcome.set_result(work(*arguments))
             except Exception as error:
                 outcome.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()  # A pool's threads are joined at exit.
-    reply, closing = asyncio.wrap_future(outcome), request.scope.get(CLOSING) or asyncio.Event()
-    reasons_to_stop: list[asyncio.Future[Any]] = [
-        asyncio.ensure_future(each) for each in (_disconnection(request), closing.wait())
+    threading.Thread(target=run, daemon=True).start()
+    result = asyncio.wrap_future(outcome)
+    closing = request.scope.get(CLOSING) or asyncio.Event()
+    endings: list[asyncio.Future[Any]] = [
+        result,
+        asyncio.create_task(_disconnection(request)),
+        asyncio.create_task(closing.wait()),
     ]
     try:
-        await asyncio.wait([reply, *reasons_to_stop], return_when=asyncio.FIRST_COMPLETED)
-        if not reply.done():
+        await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
+        if not result.done():
             raise Busy("the table is closing")
-        return reply.result()
+        return result.result()
+    finally:
+        for ending in endings:
+            ending.cancel()
+
+
+@contextlib.contextmanager
+def abandonment() -> Iterator[threading.Event]:
+    """Give an event that is set on leaving the block, so that long work begun in it can tell when to stop."""
+    abandoned = threading.Event()
+    try:
+        yield abandoned
     finally:
         abandoned.set()
-        for waiting in (reply, *reasons_to_stop):
-            waiting.cancel()
 
 
 async def _disconnection(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
+    message = await request.receive()
+    while message["type"] != "http.disconnect":
+        message = await request.receive()

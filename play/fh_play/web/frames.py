@@ -2,77 +2,91 @@
 
 import functools
 import itertools
+from collections.abc import Mapping
 from typing import Any
 
 from fh_env import Game, Phase, Trick, View
-from fh_env.notation.names import BID_NAMES, SUIT_LETTERS, action_index
+from fh_env.notation.names import BID_NAMES, SOUTH, SUIT_LETTERS, action_index
 from fh_env.notation.refusals import why_illegal
 from fh_env.position import Position
 
 Json = dict[str, Any]
 
+_RED_SUITS = "DH"
+
 
 def seen_from(view: View) -> Json:
-    """Built from a view alone, so it cannot hold a hidden card."""
-    shown = {view.declarer: view.exposed} if view.exposed else {}
-    return _frame(view, shown | {view.seat: view.hand}, bool(view.exposed))
+    """Return the frame that one seat sees. It is built from the view alone, so it cannot hold a hidden card."""
+    shown = {view.seat: view.hand}
+    if view.exposed and view.declarer is not None:
+        shown.setdefault(view.declarer, view.exposed)
+    return _frame(view, shown, is_exposed=bool(view.exposed))
 
 
 def face_up(game: Game) -> Json:
-    """Every card, for the review of a finished hand."""
-    return _frame(game, dict(enumerate(game.hands)), bool(game.view(0).exposed))
+    """Return a frame that shows every card, for the review of a finished hand."""
+    return _frame(game, dict(enumerate(game.hands)), is_exposed=bool(game.view(SOUTH).exposed))
 
 
 def choices(view: View) -> Json:
-    """For the seat to act: its legal moves, and why it cannot make each other call, or play each other card."""
+    """Return the legal moves of the seat to act, and why it cannot make each other call or play each other card."""
     legal = view.legal_moves
-    barred = {*(BID_NAMES if view.phase is Phase.AUCTION else view.hand)} - {*legal}
-    if any(move.startswith("JK:") for move in legal):
-        barred = {f"JK:{suit}" for suit in SUIT_LETTERS} - {*legal}
+    if view.phase is Phase.AUCTION:
+        offered = set(BID_NAMES)
+    elif any(move.startswith("JK:") for move in legal):  # Any card may be led, so only a suit can be refused.
+        offered = {f"JK:{suit}" for suit in SUIT_LETTERS}
+    else:
+        offered = set(view.hand)
+    barred = sorted(offered.difference(legal))
     return {
         "moves": legal,
-        "barred": {move: why_illegal(view, action_index(move)) for move in sorted(barred)},
+        "barred": {move: why_illegal(view, action_index(move)) for move in barred},
         "discards": view.rules.kitty_size - len(view.discards) if view.phase is Phase.DISCARD else 0,
         "is_last_raise": view.is_last_raise,
     }
 
 
-def _frame(at: Position, shown: dict[int | None, tuple[str, ...]], is_exposed: bool) -> Json:
-    tricks, calls, sizes, kitty = at.tricks, at.calls, at.hand_sizes, at.kitty
-    fresh = kitty if at.phase is Phase.DISCARD else ()
+def _frame(position: Position, shown: Mapping[int, tuple[str, ...]], is_exposed: bool) -> Json:
+    """Describe a position, with the cards of the seats in `shown`. `is_exposed` says if an open misère is down."""
+    tricks = position.tricks
+    calls = position.calls
     seats = [
         {
-            "count": sizes[seat],
-            "cards": _cards(at, seat, shown[seat], fresh) if seat in shown else None,
+            "count": hand_size,
+            "cards": _cards(position, seat, shown[seat]) if seat in shown else None,
             "calls": [call.name for call in calls if call.seat == seat],
-            "sitting_out": seat == at.sitting_out,
-            "exposed": is_exposed and seat == at.declarer,
+            "sitting_out": seat == position.sitting_out,
+            "exposed": is_exposed and seat == position.declarer,
         }
-        for seat in range(at.rules.seats)
+        for seat, hand_size in enumerate(position.hand_sizes)
     ]
     return {
-        "number": at.hand_number,
-        "phase": at.phase.name.lower(),
-        "dealer": at.dealer,
-        "to_act": at.to_act,
+        "number": position.hand_number,
+        "phase": position.phase.name.lower(),
+        "dealer": position.dealer,
+        "to_act": position.to_act,
         "seats": seats,
         "calls": [call._asdict() for call in calls],
-        "contract": _contract(at),
-        "kitty": list(kitty) or [None] * at.rules.kitty_size,
-        "discards": list(at.discards),
-        "trick": _trick(at.trick),
-        "last_trick": _trick(tricks[-1] if tricks else None),
+        "contract": _contract(position),
+        "kitty": list(position.kitty) or [None] * position.rules.kitty_size,
+        "discards": list(position.discards),
+        "trick": _trick(position.trick),
+        "last_trick": _trick(tricks[-1]) if tricks else None,
         "tricks_played": len(tricks),
-        "tricks": at.tricks_won,
-        "scores": at.scores,
+        "tricks": position.tricks_won,
+        "scores": position.scores,
     }
 
 
-def _contract(at: Position) -> Json | None:
-    if at.contract is None:
+def _contract(position: Position) -> Json | None:
+    if position.contract is None:
         return None
-    value = at.rules.bid_values[at.contract]
-    return {"name": at.contract, "value": value, "declarer": at.declarer, "needs": at.tricks_needed}
+    return {
+        "name": position.contract,
+        "value": position.rules.bid_values[position.contract],
+        "declarer": position.declarer,
+        "needs": position.tricks_needed,
+    }
 
 
 def _trick(trick: Trick | None) -> Json | None:
@@ -81,24 +95,40 @@ def _trick(trick: Trick | None) -> Json | None:
     return {"plays": [play._asdict() for play in trick.plays], "led": trick.led, "winner": trick.winner}
 
 
-def _cards(at: Position, seat: int, hand: tuple[str, ...], fresh: tuple[str, ...]) -> list[Json]:
-    def role(card: str) -> str | None:
-        if at.trumps is None or at.suit_of(card) != at.trumps:
-            return None
-        return "trump" if card[1] != "J" else "right bower" if card[0] == at.trumps else "left bower"
-
+def _cards(position: Position, seat: int, hand: tuple[str, ...]) -> list[Json]:
+    """Describe a seat's cards, in the order in which they are fanned."""
     # Counting the cards already played keeps the suits where they are for the whole hand.
-    suits = {at.suit_of(card) for card in (*hand, *(play.name[:2] for play in at.plays if play.seat == seat))}
-    order = _suit_order("".join(letter for letter in "SHCD" if letter in suits), at.trumps)
-    held = sorted(hand, key=lambda card: order.index(suit) if (suit := at.suit_of(card)) else -1)
-    return [{"name": card, "role": role(card), "from_kitty": card in fresh} for card in held]
+    played = [play.name[:2] for play in position.plays if play.seat == seat]
+    suits = {position.suit_of(card) for card in (*hand, *played)}
+    order = _suit_order("".join(suit for suit in "SHCD" if suit in suits), position.trumps)
+
+    def place(card: str) -> int:
+        suit = position.suit_of(card)
+        return -1 if suit is None else order.index(suit)  # Without trumps, the Joker has no suit.
+
+    picked_up = position.kitty if position.phase is Phase.DISCARD else ()
+    return [
+        {"name": card, "role": _role(position, card), "from_kitty": card in picked_up}
+        for card in sorted(hand, key=place)
+    ]
+
+
+def _role(position: Position, card: str) -> str | None:
+    if position.trumps is None or position.suit_of(card) != position.trumps:
+        return None
+    printed_suit, rank = card[0], card[1]
+    if rank != "J":
+        return "trump"
+    return "right bower" if printed_suit == position.trumps else "left bower"
 
 
 @functools.cache
 def _suit_order(suits: str, trumps: str | None) -> tuple[str, ...]:
-    """Trumps first, then red and black by turns as far as may be, so that no two suits run together."""
+    """Put trumps first, then red and black by turns as far as may be, so that no two suits run together."""
 
     def faults(order: tuple[str, ...]) -> tuple[bool, int]:
-        return trumps in order[1:], sum((a in "DH") == (b in "DH") for a, b in itertools.pairwise(order))
+        colours = [suit in _RED_SUITS for suit in order]
+        alike_neighbours = sum(left == right for left, right in itertools.pairwise(colours))
+        return trumps in order[1:], alike_neighbours
 
     return min(itertools.permutations(suits), key=faults)

@@ -1,12 +1,14 @@
 """What the server tells the page: the lobby, a match, a hand's review and the scorebook."""
 
 import dataclasses
+from collections.abc import Sequence
 
 from fh_env import PRESETS, Game, Rules
 from fh_env.notation.names import SEAT_NAMES, SOUTH
 from fh_env.records import Record
 from fh_env.rules import RANGES
 from fh_play.coach.hindsight import hindsight
+from fh_play.coach.remarks import Remark
 from fh_play.room import claims, ladder, scorebook
 from fh_play.room.card_room import CardRoom
 from fh_play.room.match import Match, Setup
@@ -18,15 +20,16 @@ from fh_play.wording.options import HOUSE_OPTIONS, PRESET_TITLES
 
 
 def lobby(room: CardRoom) -> Json:
-    stars, matches = room.stars(), room.open_matches()
+    """Describe the ladder, the unfinished matches, and all that may be chosen in free play."""
+    stars = room.stars()
     return {
         "tables": [
-            dataclasses.asdict(venue) | {"stars": stars.get(venue.number, 0), "open": venue.is_open(stars)}
+            {**dataclasses.asdict(venue), "stars": stars.get(venue.number, 0), "open": venue.is_open(stars)}
             for venue in ladder.LADDER
         ],
         "matches": [
-            _heading(match) | {"turn": match.turn, "hand": len(match.hands), "scores": match.game.scores}
-            for match in matches
+            {**_heading(match), "turn": match.turn, "hand": len(match.hands), "scores": match.game.scores}
+            for match in room.open_matches()
         ],
         "agents": room.roster.names(),
         "presets": [
@@ -39,22 +42,25 @@ def lobby(room: CardRoom) -> Json:
             for name, values in RANGES.items()
         },
         "max_upload": MAX_UPLOAD,
-        "notices": room.notices(),
+        "notices": room.notices(),  # Last, since reading the stars and the matches may add to them.
     }
 
 
 def rules_page(rules: Rules) -> Json:
+    """Explain some rules to a player, with tips."""
     return {"sections": rulebook.sections(rules), "tips": rulebook.tips(rules)}
 
 
 def match(match: Match) -> Json:
-    game, setup = match.game, match.setup
-    view = game.view(SOUTH)
-    return _heading(match) | {
+    """Describe a match as South sees it. Nothing here depends on a card that is hidden from South."""
+    rules = match.setup.rules
+    view = match.game.view(SOUTH)
+    return {
+        **_heading(match),
         "turn": match.turn,
-        "awaits": "nothing" if match.is_over else "deal" if game.is_over else "you" if match.awaits_person else "bot",
-        "bids": setup.rules.bid_values,
-        "inkles": list(filter(setup.rules.is_inkle, setup.rules.bid_values)),
+        "awaits": _awaits(match),
+        "bids": rules.bid_values,
+        "inkles": [bid for bid in rules.bid_values if rules.is_inkle(bid)],
         "frame": frames.seen_from(view),
         "choices": frames.choices(view) if match.awaits_person else None,
         "may": {
@@ -65,69 +71,59 @@ def match(match: Match) -> Json:
         "is_casual": match.is_casual,
         "taken_back": sum(match.taken_back.values()),
         "sheet": [_sheet_line(hand.game) for hand in match.finished_hands],
-        "result": _result(game, setup) if game.is_over else None,
-        "ending": _ending(match) if match.is_over and not match.original else None,
+        "result": _result(match.game, match.setup) if match.game.is_over else None,
+        "ending": _ending(match) if match.is_over and not match.is_practice else None,
     }
 
 
 def review(match: Match, record: Record) -> Json:
-    return _heading(match) | {"steps": steps(record), "result": _result(record.replay(), match.setup)}
+    """Describe one of a match's finished hands, move by move."""
+    return {**_heading(match), "steps": steps(record), "result": _result(record.replay(), match.setup)}
 
 
 def steps(record: Record) -> list[Json]:
-    """A frame before each move, and one after the last."""
-    game, found = record.replay(0), []
-    for move in (*record.moves, None):
+    """Return a frame with every card face up before each of a hand's moves, and one after the last."""
+    game = record.replay(0)
+    found: list[Json] = []
+    for move in record.moves:
         found.append({"frame": frames.face_up(game), "move": move})
-        if move:
-            game.step(move)
+        game.step(move)
+    found.append({"frame": frames.face_up(game), "move": None})
     return found
 
 
+def remarks(found: Sequence[Remark]) -> Json:
+    """Describe the better moves that a review found."""
+    return {"remarks": [remark._asdict() for remark in found]}
+
+
 def with_hindsight(record: Record, names: tuple[str, ...]) -> Json:
-    verdict, points = hindsight(record, names)
-    return {"verdict": verdict, "turning_points": [point._asdict() for point in points]}
+    """Solve a hand at every card, which can take seconds, and describe the result. `names` are the seats'."""
+    verdict, turning_points = hindsight(record, names)
+    return {"verdict": verdict, "turning_points": [point._asdict() for point in turning_points]}
 
 
 def comparison(match: Match, entry: scorebook.Entry) -> Json:
-    assert entry.experts
-    hand, names = entry.experts.game, (scorebook.YARDSTICK, *SEAT_NAMES[1:])
+    """Describe what the expert made of one of the person's deals, which it must have played already."""
+    assert entry.experts is not None
+    hand = entry.experts.game
     return {
         "agent": scorebook.YARDSTICK,
-        "headline": commentary.headline(hand, names),
+        "headline": commentary.headline(hand, (scorebook.YARDSTICK, *SEAT_NAMES[1:])),
         "points": hand.points,
         "lead": entry.lead,
         "counts": match.counts(hand.hand_number),
     }
 
 
-def standing(pages: list[scorebook.Page]) -> Json:
+def standing(pages: Sequence[scorebook.Page]) -> Json:
+    """Describe how the person stands against the expert, over some pages of the scorebook."""
     summary = scorebook.summary(pages)
-    return summary._asdict() | {"agent": scorebook.YARDSTICK, "matches": len(pages), "lead": summary.lead.to_dict()}
-
-
-def _heading(match: Match) -> Json:
-    setup, rules = match.setup, match.setup.rules
-    names = seat_names(setup)
-    title = ladder.venue(setup.table).name if setup.table else f"Free play · {PRESET_TITLES[rules.preset]}"
-    return {
-        "id": match.id,
-        "table": setup.table,
-        "title": "Practice" if match.original else title,
-        "original": match.original and match.original._asdict(),
-        "rules": rules.to_dict(),
-        "house": options.house_options(rules),
-        "target": rules.target,
-        "watching": setup.watching,
-        "players": [
-            {"name": names[seat], "initial": SEAT_NAMES[seat][0], "agent": agent, "side": rules.side_of(seat)}
-            for seat, agent in enumerate(setup.players)
-        ],
-        "sides": _side_names(setup),
-    }
+    return {**summary._asdict(), "lead": summary.lead.to_dict(), "agent": scorebook.YARDSTICK, "matches": len(pages)}
 
 
 def seat_names(setup: Setup) -> tuple[str, ...]:
+    """Return what the page calls each seat. South is "You", unless the person only watches."""
     return SEAT_NAMES if setup.watching else commentary.AS_SOUTH
 
 
@@ -137,25 +133,72 @@ def _side_names(setup: Setup) -> tuple[str, ...]:
     return commentary.side_names(setup.rules) if setup.watching else ("We", "They")
 
 
+def _heading(match: Match) -> Json:
+    """Describe what stays the same throughout a match."""
+    setup = match.setup
+    names = seat_names(setup)
+    return {
+        "id": match.id,
+        "table": setup.table,
+        "title": _title(match),
+        "original": None if match.original is None else match.original._asdict(),
+        "rules": setup.rules.to_dict(),
+        "house": options.house_options(setup.rules),
+        "target": setup.rules.target,
+        "watching": setup.watching,
+        "players": [
+            {"name": names[seat], "initial": SEAT_NAMES[seat][0], "agent": agent, "side": setup.rules.side_of(seat)}
+            for seat, agent in enumerate(setup.players)
+        ],
+        "sides": _side_names(setup),
+    }
+
+
+def _title(match: Match) -> str:
+    if match.is_practice:
+        return "Practice"
+    if match.setup.venue is not None:
+        return match.setup.venue.name
+    return f"Free play · {PRESET_TITLES[match.setup.rules.preset]}"
+
+
+def _awaits(match: Match) -> str:
+    if match.is_over:
+        return "nothing"
+    if match.game.is_over:
+        return "deal"
+    return "you" if match.awaits_person else "bot"
+
+
 def _sheet_line(hand: Game) -> Json:
-    line = {name: getattr(hand, name) for name in ("contract", "declarer", "made", "points", "scores")}
-    return line | {"number": hand.hand_number}
+    return {
+        "number": hand.hand_number,
+        "contract": hand.contract,
+        "declarer": hand.declarer,
+        "made": hand.made,
+        "points": hand.points,
+        "scores": hand.scores,
+    }
 
 
 def _result(hand: Game, setup: Setup) -> Json:
-    words = {"headline": commentary.headline(hand, seat_names(setup)), "reasons": commentary.reasons(hand)}
-    return _sheet_line(hand) | words
+    return {
+        **_sheet_line(hand),
+        "headline": commentary.headline(hand, seat_names(setup)),
+        "reasons": commentary.reasons(hand),
+    }
 
 
 def _ending(match: Match) -> Json:
-    setup = match.setup
+    venue = match.setup.venue
+    opens = None
+    if venue is not None and match.stars > 0 and venue.number < len(ladder.LADDER):
+        opens = ladder.venue(venue.number + 1).name
     return {
         "winner": match.game.winner,
-        "reason": commentary.ending(match.game, _side_names(setup)),
+        "reason": commentary.ending(match.game, _side_names(match.setup)),
         "margin": match.margin,
         "stars": match.stars,
-        "margins": ladder.venue(setup.table).margins if setup.table else None,
-        "opens": ladder.LADDER[setup.table].name
-        if match.stars and setup.table and setup.table < len(ladder.LADDER)
-        else None,
+        "margins": None if venue is None else venue.margins,
+        "opens": opens,
     }

@@ -20,16 +20,25 @@ SEARCHERS = ("counter@1", "adept", "master@2")  # Slow to compile, and not met a
 
 
 def warm_up(agents: Iterable[str] = FIRST_NEEDED) -> None:
+    """Run the kernels behind a match's replies and some agents. The first time, this takes up to a minute."""
     match = Match.begin(Setup.at(LADDER[0]), seed=0)
     replies.match(match.after(["PASS"] * 4).deal())
-    match.game.view().sample(0)
-    is_natural(match.game.view(), "PASS")
+    view = match.game.view()
+    view.sample(0)
+    is_natural(view, "PASS")
     for name in agents:
         with contextlib.suppress(AgentError):  # Whoever sits down with this agent is told what is wrong.
-            bot, game = fh_agents.load(name, seed=0), match.game.copy()
-            for move in ("6S", "PASS", "PASS", "PASS", *[None] * 4):
-                action = choose(bot, game)
-                game.step(move or action)
+            _ask_in_every_phase(name)
+
+
+def _ask_in_every_phase(name: str) -> None:
+    bot = fh_agents.load(name, seed=0)
+    game = Game(seed=0, episode="hand")
+    for call in ("6S", "PASS", "PASS", "PASS"):
+        choose(bot, game)  # Its own call might throw the hand in.
+        game.step(call)
+    while not game.plays:
+        game.step(choose(bot, game))
 
 
 def _warm_up_searches() -> None:
@@ -45,14 +54,15 @@ def _warm_up_searches() -> None:
 
 @contextlib.contextmanager
 def searchers_warming() -> Iterator[None]:
-    """Let another process fill the kernel cache while play goes on, then load from it."""
+    """Let another process compile the searches' kernels while play goes on, and then load them from the cache."""
+    command = [sys.executable, "-P", "-m", __name__]
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent) as compiler:
 
-    def load_when_compiled() -> None:
-        if compiler.wait() == 0:
-            _warm_up_searches()
+        def load_when_compiled() -> None:
+            if compiler.wait() == 0:
+                _warm_up_searches()
 
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=quiet, stdout=quiet, stderr=quiet) as compiler:
         threading.Thread(target=load_when_compiled, daemon=True).start()
         try:
             yield

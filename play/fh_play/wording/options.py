@@ -34,24 +34,29 @@ HOUSE_OPTIONS = {
     "joker_leads_new_suit": "Without trumps, the Joker must lead a new suit",
 }
 
-
-def setting(value: object) -> str:
-    return {"True": "yes", "False": "no"}.get(str(value), str(value))
+_OPTION = re.compile(rf"\b({'|'.join(HOUSE_OPTIONS)})\b")
+_OPTION_WITH_VALUE = re.compile(rf"\b({'|'.join(HOUSE_OPTIONS)})=(\w+)")
+_PRESET = re.compile(rf"(?<= )({'|'.join(PRESET_TITLES)})(?=[ ,]|$)")
 
 
 def house_options(rules: Rules) -> list[str]:
-    return [f"{HOUSE_OPTIONS[name]}: {setting(value)}" for name, value in rules.house_options.items()]
+    """List the options in which some rules differ from their preset, such as "Points to win: 300"."""
+    return [_labelled(name, value) for name, value in rules.house_options.items()]
 
 
-def of_rules(refusal: str) -> str:
-    """Why some rules make no sense, with each option under its label."""
-    refusal = refusal.removesuffix(", not None")  # A box left empty.
-    refusal = re.sub(rf"\b({'|'.join(HOUSE_OPTIONS)})\b", lambda name: f"“{HOUSE_OPTIONS[name[0]]}”", refusal)
-    return refusal.replace("”=", "” set to ")
+def reword_rules_error(message: str) -> str:
+    """Reword a message about rules that make no sense, so that each option goes by its label."""
+    message = message.removesuffix(", not None")  # A box was left empty.
+    message = _OPTION.sub(lambda found: f"“{HOUSE_OPTIONS[found[1]]}”", message)
+    return message.replace("”=", "” set to ")
 
 
-def of_agent(notice: str) -> str:
-    """What an agent says of the rules. Its own name may be any word, so only what must be a rule is reworded."""
-    option, preset = rf"\b({'|'.join(HOUSE_OPTIONS)})=(\w+)", rf"(?<= )({'|'.join(PRESET_TITLES)})(?=[ ,]|$)"
-    notice = re.sub(option, lambda found: f"“{HOUSE_OPTIONS[found[1]]}: {setting(found[2])}”", notice)
-    return re.sub(preset, lambda name: f"the {PRESET_TITLES[name[0]]} game", notice)
+def reword_agent_notice(notice: str) -> str:
+    """Reword what an agent says of the rules. Its own name may be any word, so only what must be a rule changes."""
+    notice = _OPTION_WITH_VALUE.sub(lambda found: f"“{_labelled(found[1], found[2])}”", notice)
+    return _PRESET.sub(lambda found: f"the {PRESET_TITLES[found[1]]} game", notice)
+
+
+def _labelled(option: str, value: object) -> str:
+    words = {"True": "yes", "False": "no"}.get(str(value), value)
+    return f"{HOUSE_OPTIONS[option]}: {words}"

@@ -1,0 +1,145 @@
+"""The formats in which stars, matches and the scorebook are saved. Every later release must open them."""
+
+import itertools
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, StrictInt, field_validator
+
+from fh_agents.registry import successor
+from fh_env.records import Record
+from fh_env.rules import DEFAULT_MAX_HANDS
+from fh_play.room import ladder
+from fh_play.room.match import Hand, Match, Original, Setup
+from fh_play.room.scorebook import Entry, Page
+from fh_play.validation import MalformedError, Validated
+
+VERSION = 1
+
+_TableNumber = Annotated[int, Field(ge=1, le=len(ladder.LADDER))]
+_RecordFields = dict[str, Any]  # `Record.from_dict` checks them.
+_OneRecordOrTwo = Annotated[list[_RecordFields], Field(min_length=1, max_length=2)]
+_Players = Annotated[tuple[str | None, ...], Field(description="a list of agents' names, with null for the person")]
+
+
+class SavedFile(Validated):
+    """What every saved file has: the version of its format."""
+
+    subject = "it"
+
+    version: StrictInt = Field(description="a whole number")
+
+    @field_validator("version")
+    @classmethod
+    def _check_version(cls, version: int) -> int:
+        if version != VERSION:
+            raise ValueError(f"its format is version {version!r:.20}, and this fh-env reads version {VERSION}")
+        return version
+
+
+class SavedProgress(SavedFile):
+    """The most stars won at each of the ladder's tables."""
+
+    stars: dict[_TableNumber, Literal[1, 2, 3]] = Field(description=f"1, 2 or 3, for tables 1 to {len(ladder.LADDER)}")
+
+    @classmethod
+    def of(cls, stars: Mapping[int, int]) -> Self:
+        """Return the saved form of the stars at each table."""
+        return cls.from_fields({"version": VERSION, "stars": stars})
+
+    def to_stars(self) -> dict[int, int]:
+        """Return the stars, by the table's number."""
+        return dict(self.stars)
+
+
+class _SavedOriginal(BaseModel):
+    match: str
+    points: StrictInt
+
+
+class SavedMatch(SavedFile):
+    """A match or a practice, finished or not. Its id is not among the fields: the file's name gives it."""
+
+    table: StrictInt | None = Field(description="a table's number, or null in free play")
+    players: _Players
+    seed: StrictInt = Field(ge=0, description="a whole number, from 0")
+    hands: list[_RecordFields] = Field(
+        min_length=1, max_length=DEFAULT_MAX_HANDS, description=f"a list of 1 to {DEFAULT_MAX_HANDS} records"
+    )
+    digests: dict[str, str] = Field({}, description="text, by the agent's name")
+    taken_back: dict[int, StrictInt] = Field({}, description="a whole number of turns, by the hand's number")
+    original: _SavedOriginal | None = Field(None, description="an object that gives a match and its points")
+
+    @classmethod
+    def of(cls, match: Match) -> Self:
+        """Return the saved form of a match."""
+        return cls(
+            version=VERSION,
+            table=match.setup.table,
+            players=match.setup.players,
+            seed=match.seed,
+            hands=[hand.record.to_dict() for hand in match.hands],
+            digests=dict(match.digests),
+            taken_back=dict(match.taken_back),
+            original=None if match.original is None else _SavedOriginal(**match.original._asdict()),
+        )
+
+    def to_match(self, match_id: str) -> Match:
+        """Return the match, after checking it by playing every hand through."""
+        hands = tuple(_replayed(fields) for fields in self.hands)
+        for earlier, later in itertools.pairwise(hands):
+            if not _carries_on(earlier, later):
+                raise MalformedError(f"hand {later.record.hand} does not follow from the one before")
+        setup = Setup(hands[0].game.rules, self._present_players(), self.table)
+        original = None if self.original is None else Original(self.original.match, self.original.points)
+        return Match(match_id, setup, self.seed, hands, self.digests, self.taken_back, original)
+
+    def _present_players(self) -> tuple[str | None, ...]:
+        """Return who plays on. Since the save, a table's regulars may have changed, or an agent been retired."""
+        if self.table is not None:
+            return ladder.venue(self.table).players()
+        return tuple(name if name is None or name in self.digests else successor(name) for name in self.players)
+
+
+class SavedPage(SavedFile):
+    """A page of the scorebook. The file's name gives the id of its match."""
+
+    players: _Players
+    digests: dict[str, str] = Field({}, description="text, by the agent's name")
+    hands: list[_OneRecordOrTwo] = Field(description="a list with one record or two for each hand")
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        """Return the saved form of a page: for each hand, the person's record and then any of the expert's."""
+        hands = [[hand.record.to_dict() for hand in entry if hand is not None] for entry in page.entries.values()]
+        return cls(version=VERSION, players=page.players, digests=dict(page.digests), hands=hands)
+
+    def to_page(self, match_id: str) -> Page:
+        """Return the page, after checking it by playing every hand through. It names the agents that really played."""
+        page = Page(match_id, self.players, self.digests)
+        for pair in self.hands:
+            hands = [_replayed(fields) for fields in pair]
+            yours = hands[0].record
+            if not all(hand.game.is_over for hand in hands):
+                raise MalformedError(f"hand {yours.hand} is unfinished")
+            if hands[-1].record.deal != yours.deal:
+                raise MalformedError(f"the two deals of hand {yours.hand} differ")
+            Setup(yours.rules, self.players)  # This refuses players who do not fit the seats.
+            page = page.including(Entry(*hands))
+        return page
+
+
+def _replayed(fields: _RecordFields) -> Hand:
+    record = Record.from_dict(fields)
+    return Hand(record.replay(), record)
+
+
+def _carries_on(earlier: Hand, later: Hand) -> bool:
+    """Say whether one hand could come straight after another in a match."""
+    return (
+        earlier.game.is_over
+        and not earlier.game.match_is_over
+        and later.record.hand == earlier.record.hand + 1
+        and later.record.rules == earlier.record.rules
+        and tuple(later.record.deal["scores"]) == earlier.game.scores
+    )

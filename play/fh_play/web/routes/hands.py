@@ -1,0 +1,63 @@
+"""The routes for looking back on a finished hand of a match."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from fh_env.records import Record
+from fh_play.room.match import Match
+from fh_play.web import bodies, replies
+from fh_play.web.background import abandonment, in_thread
+from fh_play.web.responses import json_response
+from fh_play.web.routes.context import coach_of, match_id_of, match_of, room_of
+
+
+async def review(request: Request) -> Response:
+    """Give the hand move by move, with every card face up."""
+    match, record = await _finished_hand(request)
+    return json_response(await in_thread(request, replies.review, match, record))
+
+
+async def remarks(request: Request) -> Response:
+    """Say where South had a clearly better move. This takes seconds, and stops if the client leaves."""
+    _, record = await _finished_hand(request)
+    with abandonment() as abandoned:
+        found = await in_thread(request, coach_of(request).remarks, record, abandoned)
+    return json_response(replies.remarks(found))
+
+
+async def hindsight(request: Request) -> Response:
+    """Give the solver's verdict on the contract, and the cards at which it changed."""
+    match, record = await _finished_hand(request)
+    names = replies.seat_names(match.setup)
+    return json_response(await in_thread(request, replies.with_hindsight, record, names))
+
+
+async def comparison(request: Request) -> Response:
+    """Say what the expert scored on the same deal, in South's seat."""
+    match = await match_of(request)
+    entry = await in_thread(request, room_of(request).compare, match.id, request.path_params["number"])
+    return json_response(replies.comparison(match, entry))
+
+
+async def practise(request: Request) -> Response:
+    """Begin the hand again from one of its moves, as a match of its own."""
+    body = await bodies.Practice.read(request)
+    number = request.path_params["number"]
+    practice = await in_thread(request, room_of(request).practise, match_id_of(request), number, body.move)
+    return json_response({"id": practice.id})
+
+
+async def _finished_hand(request: Request) -> tuple[Match, Record]:
+    match = await match_of(request)
+    return match, match.finished_hand(request.path_params["number"]).record
+
+
+_HAND = "/matches/{match_id}/hands/{number:int}"
+ROUTES = [
+    Route(_HAND, review),
+    Route(f"{_HAND}/remarks", remarks),
+    Route(f"{_HAND}/hindsight", hindsight),
+    Route(f"{_HAND}/comparison", comparison),
+    Route(f"{_HAND}/practice", practise, methods=["POST"]),
+]

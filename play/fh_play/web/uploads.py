@@ -1,0 +1,66 @@
+"""What Analyse tells the page of records that are uploaded or pasted."""
+
+import dataclasses
+import json
+from collections.abc import Sequence
+from typing import TypeVar
+
+from fh_env import records
+from fh_env.notation.names import SEAT_NAMES
+from fh_env.records import Record, RecordError
+from fh_play.web import replies
+from fh_play.web.frames import Json
+from fh_play.wording import commentary, options
+
+Item = TypeVar("Item")
+
+
+def contents(upload: bytes) -> Json:
+    """List the hands in a file, with any notices of what was left out in reading it."""
+    notices: list[str] = []
+    hands = list(records.loads(upload.decode(json.detect_encoding(upload), "replace"), notices.append))
+    if not hands:
+        raise RecordError("there are no hands in it")
+    return {"hands": [_listing(hand) for hand in hands], "notices": notices}
+
+
+def _listing(record: Record) -> Json:
+    rules = record.rules
+    return {
+        "record": record.to_dict(),
+        "headline": commentary.headline(record.replay()),
+        "seats": SEAT_NAMES[: rules.seats],
+        "game": " · ".join([options.PRESET_TITLES[rules.preset], *options.house_options(rules)]),
+    }
+
+
+def review(record: Record, seat: int) -> Json:
+    """Lay a hand out move by move, turned so that `seat` is at the bottom. The seats keep their own names."""
+    rules = record.rules
+    names = tuple(_starting_at(seat, SEAT_NAMES[: rules.seats]))
+    agents = _starting_at(seat, record.players) if record.players else [None] * rules.seats
+    turned = _turned(record, seat)
+    return {
+        "title": f"Analysis · {options.PRESET_TITLES[rules.preset]}",
+        "target": rules.target,
+        "players": [
+            {"name": name, "initial": name[0], "agent": agents[place], "side": rules.side_of(place)}
+            for place, name in enumerate(names)
+        ],
+        "sides": names if rules.seats == 3 else ("We", "They"),
+        "steps": replies.steps(turned),
+        "result": {"headline": commentary.headline(turned.replay(), names)},
+    }
+
+
+def _turned(record: Record, seat: int) -> Record:
+    """Return the same hand with that seat as South, where the page draws it."""
+    deal = record.deal.copy()
+    deal["hands"] = _starting_at(seat, deal["hands"])
+    deal["dealer"] = (deal["dealer"] - seat) % record.rules.seats
+    deal["scores"] = _starting_at(record.rules.side_of(seat), deal["scores"])
+    return dataclasses.replace(record, deal=deal, players=None)
+
+
+def _starting_at(first: int, items: Sequence[Item]) -> list[Item]:
+    return [*items[first:], *items[:first]]

@@ -1,0 +1,28 @@
+import mimetypes
+import re
+
+from fh_play.coach.coach import Coach
+from fh_play.web.app import create_app
+from helpers import ROOT
+
+
+def test_a_script_is_served_as_one_whatever_the_system_calls_it(client, server, room, monkeypatch):
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    server.app = create_app(room, Coach())
+    reply = client.get(f"{server.address}/js/main.js")
+    assert reply.headers["content-type"].startswith("text/javascript")
+
+
+def test_no_file_outside_the_pages_folder_is_served(client, server):
+    for path in ("/missing.js", "/%2e%2e/app.py"):
+        assert client.get(server.address + path).json() == {"error": "Not Found"}
+
+
+def test_the_reference_lists_exactly_the_routes_that_exist(room):
+    api = create_app(room, Coach()).routes[0]
+    routes = set()
+    for route in api.routes:
+        path = route.path.replace("{match_id}", "ID").replace("{number:int}", "N")
+        routes |= {f"{method} {api.path}{path}" for method in route.methods - {"HEAD"}}
+    reference = (ROOT / "docs" / "http.md").read_text("utf-8")
+    assert set(re.findall(r"`((?:GET|POST|DELETE) /api/[\w/-]+)", reference)) == routes

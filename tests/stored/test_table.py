@@ -1,0 +1,110 @@
+"""The stars, matches and scorebook that each release saved open whole. Its `table` folder is as it left it."""
+
+import json
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+from fh_play.room import ladder, scorebook
+from fh_play.room.card_room import CardRoom
+from fh_play.room.roster import Roster
+from fh_play.room.saves import Saves
+
+AT_TABLE_3 = "26a17e9c5424"
+IN_FREE_PLAY = "8f20c6a390b3"
+
+
+@pytest.fixture
+def folder(release, tmp_path):
+    return shutil.copytree(Path(__file__).parent / release / "table", tmp_path / "table")
+
+
+@pytest.fixture
+def room(folder):
+    room = CardRoom(Saves(folder), Roster())
+    yield room
+    assert room.notices() == []
+
+
+def edit(path, **fields):
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
+def let_a_bot_move(room, match_id):
+    """Play on until a bot has made a move, and return the match."""
+    match = room.match(match_id)
+    while match.awaits_person:
+        match = room.play(match_id, match.turn, match.game.legal_moves[: match.moves_due])
+    advanced = room.advance(match_id, match.turn)
+    assert advanced.turn > match.turn
+    return advanced
+
+
+@pytest.mark.parametrize("release", ["0.1.0"])
+def test_the_first_releases_stars_and_unfinished_match_carry_on(room):
+    assert room.stars() == {1: 3, 2: 1}
+    [match] = room.open_matches()
+    assert match.setup.table == 3
+    assert match.turn == 75
+    assert match.game.scores == (0, 300)
+    assert match.game.legal_moves == ["CK", "DK", "DA", "H6", "H9", "HT"]
+    let_a_bot_move(room, match.id)
+
+
+@pytest.mark.parametrize("release", ["0.1.1"])
+class TestSecondRelease:
+    def test_the_stars_and_both_matches_carry_on(self, room):
+        assert room.stars() == {1: 3, 2: 1}
+        assert {match.id for match in room.open_matches()} == {AT_TABLE_3, IN_FREE_PLAY}
+
+        at_table_3 = room.match(AT_TABLE_3)
+        assert at_table_3.turn == 75
+        assert at_table_3.game.scores == (50, -220)
+        let_a_bot_move(room, AT_TABLE_3)
+
+        in_free_play = room.match(IN_FREE_PLAY)
+        assert in_free_play.setup.rules.preset == "american"
+        assert in_free_play.setup.players == (None, "master", "club", "expert")
+        assert in_free_play.turn == 11
+        let_a_bot_move(room, IN_FREE_PLAY)
+
+    def test_a_match_is_written_back_byte_for_byte(self, folder):
+        saves = Saves(folder)
+        for match_id in (AT_TABLE_3, IN_FREE_PLAY):
+            path = folder / "matches" / f"{match_id}.json"
+            as_released = path.read_bytes()
+            saves.keep(saves.match(match_id))
+            assert path.read_bytes() == as_released
+
+    def test_the_scorebook_keeps_its_hand_and_the_experts(self, room):
+        [page] = room.scorebook(threading.Event())
+        assert [record.replay().points for record in page.records()] == [(50, -220), (50, -220)]
+        summary = scorebook.summary([page])
+        assert summary.hands == summary.compared == 1
+        assert summary.lead.mean == 0
+
+    @pytest.mark.parametrize(
+        ("retired", "successor"),
+        [("master-v1", "master"), ("sociable-master-v1", "sociable-master"), ("master-v1@8", "master@8")],
+    )
+    def test_a_retired_agents_seat_goes_to_its_successor(self, room, folder, retired, successor):
+        edit(folder / "matches" / f"{IN_FREE_PLAY}.json", players=[None, retired, "club", "expert"])
+        assert let_a_bot_move(room, IN_FREE_PLAY).setup.players == (None, successor, "club", "expert")
+        assert Saves(folder).match(IN_FREE_PLAY).setup.players[1] == successor
+
+    def test_a_match_at_the_last_table_goes_on_against_the_present_search(self, room, folder):
+        edit(folder / "progress.json", stars={"7": 1})
+        players = [None, "sociable-master-v1", "steady-expert-v1", "sociable-master-v1"]
+        edit(folder / "matches" / f"{AT_TABLE_3}.json", table=8, players=players)
+        assert let_a_bot_move(room, AT_TABLE_3).setup.players == ladder.venue(8).players()
+
+    def test_a_page_that_names_a_retired_agent_is_still_compared(self, room, folder):
+        path = folder / "scorebook" / f"{AT_TABLE_3}.json"
+        [[yours, _]] = json.loads(path.read_text())["hands"]
+        players = (None, "sociable-master-v1@8", "club", "master-v1@8")
+        edit(path, players=players, hands=[[yours]])
+        [page] = room.scorebook(threading.Event())
+        assert page.entries[1].experts.game.is_over
+        assert page.players == players  # They are who the person really played.
