@@ -1,10 +1,14 @@
 # Each target installs what it needs into .venv, and does so again only when the dependencies change.
 
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
-# `make CONSTRAINTS= ...` takes the newest versions instead of the tested ones.
-# An Intel Mac does so unasked, as the tested ONNX Runtime and Numba have no wheels for it.
-CONSTRAINTS ?= $(if $(filter Darwin-x86_64,$(shell uname -s)-$(shell uname -m)),,constraints.txt)
 BIN := .venv/bin
+endif
+# `make CONSTRAINTS= ...` takes the newest versions instead of the tested ones.
+CONSTRAINTS ?= constraints.txt
 FH := $(BIN)/fh
 RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
@@ -41,10 +45,10 @@ lint: .venv/has-test .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(BIN)/pip:
+$(BIN)/activate:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "fh-env needs Python 3.11 to 3.14, as ONNX Runtime has no wheel for a later one: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
+.venv/has-%: pyproject.toml $(CONSTRAINTS) | $(BIN)/activate
 	$(BIN)/pip install --no-compile --prefer-binary $(addprefix -c ,$(CONSTRAINTS)) -e ".$(filter-out [base],[$*])"
 	@touch $@
