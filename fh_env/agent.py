@@ -22,7 +22,7 @@ from fh_env.views import Views
 
 @runtime_checkable
 class Agent(Protocol):
-    """One object serves any seat, hand after hand.
+    """Anything that chooses a move from a view. One object serves any seat, hand after hand.
 
     An agent may also offer `act_batch(views: Views)`, returning an action for each view. The arena, the
     vector env and the trainer then call that instead.
@@ -32,31 +32,33 @@ class Agent(Protocol):
     """
 
     def act(self, view: View) -> int:
-        """An index into `ACTIONS`, legal for the seat whose view this is."""
+        """Return an index into `ACTIONS` that is legal for the seat whose view this is."""
 
 
 AgentLike = Agent | str | os.PathLike[str]
 
 
 class TurnTaker(abc.ABC):
-    """Moves straight on the tables, and is trusted to decide from nothing but what the seat to act may know."""
+    """A player that moves straight on the tables, and is trusted to use only what the seat to act may know."""
 
     is_stepwise = False
-    """It makes one move at each table, and must be asked again, rather than a whole run of turns."""
+    """Whether it makes one move at each table, and must be asked again, rather than a whole run of turns."""
 
     @abc.abstractmethod
     def take_turns(self, tables: Tables, seats: Indices) -> int:
-        """As the function `take_turns`."""
+        """Move at each table while the turn is with one of its set of `seats`, and return how many moves were made."""
 
 
 class CompiledAgent(TurnTaker):
     """An agent that is a kernel. It goes table by table, each time deciding from a concealed copy."""
 
     @abc.abstractmethod
-    def act(self, view: View) -> int: ...
+    def act(self, view: View) -> int:
+        """Return the action for the seat whose view this is."""
 
     @abc.abstractmethod
-    def act_batch(self, views: Views) -> NDArray[np.int64]: ...
+    def act_batch(self, views: Views) -> NDArray[np.int64]:
+        """Return an action for each view."""
 
 
 Player = Agent | TurnTaker
@@ -70,25 +72,30 @@ class AgentFault(FhError):
 
     def __init__(self, reason: str, game: Game, index: int) -> None:
         super().__init__(reason, game, index)
-        self.reason, self.game, self.index = reason, game, index
+        self.reason = reason
+        self.game = game
+        self.index = index
 
     def __str__(self) -> str:
         return self.reason
 
     def by(self, name: str) -> "AgentFault":
-        """The same fault, saying who made it and in which seat."""
-        return AgentFault(f"{name}, as {SEAT_NAMES[self.game.view().seat]}, {self.reason}", self.game, self.index)
+        """Return the same fault, with a reason that says who made it and in which seat."""
+        seat = SEAT_NAMES[self.game.view().seat]
+        return AgentFault(f"{name}, as {seat}, {self.reason}", self.game, self.index)
 
 
 def check_turn(name: str, views: Tables) -> None:
-    """For an agent to call first: only the seat to act has a move to make."""
+    """Raise an `AgentError` unless every view is of the seat to act. An agent calls this before it decides."""
     if not all_to_act(views):
         raise AgentError(f"{name} can act only on the view of the seat whose turn it is")
 
 
 def notice_of(agent: Player, rules: Rules) -> str | None:
+    """Return the agent's warning about these rules, or None. An agent that refuses them raises `AgentError`."""
     try:
-        return notice(rules) if callable(notice := getattr(agent, "notice", None)) else None
+        notice = getattr(agent, "notice", None)
+        return notice(rules) if callable(notice) else None
     except AgentError:
         raise
     except (Exception, SystemExit) as error:
@@ -97,15 +104,19 @@ def notice_of(agent: Player, rules: Rules) -> str | None:
 
 def give_notice(agent: Player, rules: Rules) -> None:
     """Pass on the agent's notice, if it has one, as a warning."""
-    if words := notice_of(agent, rules):
-        warnings.warn(words, AgentWarning, stacklevel=2)
+    notice = notice_of(agent, rules)
+    if notice:
+        warnings.warn(notice, AgentWarning, stacklevel=2)
 
 
 def maker_of(agent: AgentLike) -> Callable[[int | None], Agent]:
-    """From a seed to the agent. A name is looked up once, in `fh_agents`, which this package reaches by entry point."""
+    """Return a function from a seed to the agent. A name is looked up once, in `fh_agents`, by its entry point."""
     if isinstance(agent, type):
         raise AgentError(f"{agent.__name__} is a class: give an agent made from it, or name it as module:attribute")
-    return functools.partial(_as_it_is, agent) if isinstance(agent, Agent) else _pin()(agent).load
+    if isinstance(agent, Agent):
+        return functools.partial(_as_it_is, agent)
+    pin = _loader()
+    return pin(agent).load
 
 
 def _as_it_is(agent: Agent, seed: int | None) -> Agent:
@@ -113,13 +124,17 @@ def _as_it_is(agent: Agent, seed: int | None) -> Agent:
 
 
 def resolve(agent: AgentLike, seed: int | None = None) -> Agent:
+    """Return an agent as it is, or load the one that a name or a path stands for with this seed."""
     return maker_of(agent)(seed)
 
 
 def name_of(agent: AgentLike) -> str:
-    return str(getattr(agent, "name", type(agent).__name__)) if isinstance(agent, Agent) else os.fspath(agent)
+    """Return what to call an agent in a message: its name or path, or failing that its class's name."""
+    if isinstance(agent, Agent):
+        return str(getattr(agent, "name", type(agent).__name__))
+    return os.fspath(agent)
 
 
 @functools.cache
-def _pin() -> Callable[..., Any]:
+def _loader() -> Callable[..., Any]:
     return entry_points(group="fh_env.loader")["pin"].load()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fh_env.agent import AgentLike, TurnTaker, give_notice, resolve
+from fh_env.agent import AgentLike, Player, TurnTaker, give_notice, resolve
 from fh_env.core import batched
 from fh_env.core.arrays import PACKED_SIZE, as_tables, histories_of, join, states_of, take
 from fh_env.core.bids import ACTION_COUNT
@@ -18,7 +18,7 @@ from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
 from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.sampling import sample_tables
 from fh_env.core.stepping import observe_all_packed, step_all, step_all_packed
-from fh_env.core.table import TABLE
+from fh_env.core.table import TABLE, Tables
 from fh_env.deals import lay_deal, new_tables
 from fh_env.errors import IllegalMoveError, MalformedMoveError
 from fh_env.game import Game, View
@@ -36,11 +36,13 @@ class Playouts(NamedTuple):
     """How each table's hand ended."""
 
     reward: NDArray[np.float32]
-    """By seat: its side's net points, in hundreds."""
+    """Each seat's reward, which is its side's net points in hundreds."""
     points: NDArray[np.int32]
-    """By side, as are `tricks`."""
+    """Each side's change of score."""
     tricks: NDArray[np.int8]
+    """How many tricks each side took."""
     made: NDArray[np.bool_]
+    """Whether the contract was made."""
 
 
 class Batch:
@@ -69,17 +71,18 @@ class Batch:
         threads: int = 1,
         packed: bool = False,
     ) -> None:
-        for count, what in (size, "table"), (threads, "thread"):
-            if not isinstance(count, int | np.integer) or isinstance(count, bool) or count < 1:
-                raise ValueError(f"a batch needs one {what} or more, not {count!r}")
-        self.size, self.threads, self.rules = int(size), int(min(threads, size)), Rules.of(rules)
+        self.size = _at_least_one(size, "table")
+        self.threads = min(_at_least_one(threads, "thread"), self.size)
+        self.rules = Rules.of(rules)
         self._shares = even_shares(self.size, self.threads)
         self.episode = Episode.of(episode, reward, max_hands)
         self.packed = bool(packed)
         self.seat = np.zeros(size, np.int64)
-        self.observation = (
-            np.zeros((size, PACKED_SIZE), np.uint8) if packed else np.zeros((size, OBSERVATION_SIZE), np.int8)
-        )
+        self.observation: NDArray[Any]
+        if packed:
+            self.observation = np.zeros((size, PACKED_SIZE), np.uint8)
+        else:
+            self.observation = np.zeros((size, OBSERVATION_SIZE), np.int8)
         self.action_mask = np.zeros((size, ACTION_COUNT), np.int8)
         self.reward = np.zeros((size, self.rules.seats), np.float32)
         self.terminated = np.zeros(size, np.bool_)
@@ -98,16 +101,18 @@ class Batch:
         if not are_live or len({game.rules for game in games}) != 1:
             raise ValueError("a batch starts from one or more unfinished games, all under the same rules")
         batch = cls(len(games), games[0].rules, **arguments)
-        tables = join([as_tables(game.table) for game in games])
-        tables["rng"] = batch.tables["rng"]
-        batch.tables = tables
+        batch.tables = join([as_tables(game.table) for game in games])
+        # Not the seed's usual streams, since the first would repeat the deals of a game that was given the same seed.
+        futures = np.random.SeedSequence(arguments.get("seed")).spawn(1)[0]
+        batch.tables["rng"][:, 0] = streams(futures, len(games))
         batch._observe()
         return batch
 
     @classmethod
     def from_deals(cls, deals: Iterable[Mapping[str, Any]], rules: RulesLike = "australian", **arguments: Any) -> Self:
-        """A table for each deal, written out as for `Game`, at its first call. Later hands come from `seed`."""
-        batch = cls(len(deals := list(deals)), rules, **arguments)
+        """Make a table for each deal, written out as for `Game`, at its first call. Later hands come from `seed`."""
+        deals = list(deals)
+        batch = cls(len(deals), rules, **arguments)
         for table, deal in zip(batch.tables, deals, strict=True):
             lay_deal(table, batch.rules, deal)
         batch._observe()
@@ -115,7 +120,7 @@ class Batch:
 
     @classmethod
     def from_view(cls, view: View, size: int, **arguments: Any) -> Self:
-        """`size` games that agree with the view, drawn from `seed` as by `View.sample`."""
+        """Make `size` games that agree with a view, drawn from `seed` as by `View.sample`, each with its own future."""
         if not isinstance(view, View):  # A game's table shows every card, so each sample would be the true deal.
             raise ValueError(f"from_view takes a View, such as game.view(), not a {type(view).__name__}")
         if view.to_act is None:
@@ -127,7 +132,8 @@ class Batch:
 
     def __setattr__(self, name: str, value: Any) -> None:
         """The kernels check no bounds, so an array may be replaced only by one just like it."""
-        if isinstance(old := vars(self).get(name), np.ndarray):
+        old = vars(self).get(name)
+        if isinstance(old, np.ndarray):
             is_alike = isinstance(value, np.ndarray) and (value.shape, value.dtype) == (old.shape, old.dtype)
             if not (is_alike and value.flags.carray):
                 raise ValueError(f"a batch's {name} must stay a writable, contiguous array of its shape and type")
@@ -147,11 +153,14 @@ class Batch:
     def _seed(self, seed: int | None) -> None:
         dealing, choosing = streams(seed, 2 * self.size).reshape(-1, 2).T
         self.tables = new_tables(self.rules, dealing)
-        self._choosing, self._playout_seeds = choosing.copy(), np.random.default_rng(seed)
+        self._choosing = choosing.copy()
+        self._playout_seeds = np.random.default_rng(seed)
 
     def _observe(self) -> None:
         self.seat[:] = self.tables["to_act"]
-        self.reward[:] = self.terminated[:] = self.truncated[:] = False
+        self.reward[:] = 0
+        self.terminated[:] = False
+        self.truncated[:] = False
         if self.packed:
             observe_all_packed(self.tables, self.observation.view(np.int64), self.action_mask)
         else:
@@ -160,10 +169,12 @@ class Batch:
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""
         moves = as_actions(actions, self.size)
-        step, seen = (step_all_packed, self.observation.view(np.int64)) if self.packed else (step_all, self.observation)
         if max(self._share_out(batched.first_illegal, self.tables, moves)) >= 0:
-            raise self.refusal(fault := batched.first_illegal(self.tables, moves), moves[fault])
-        outputs = self.seat, seen, self.action_mask, self.reward, self.terminated, self.truncated
+            refused = batched.first_illegal(self.tables, moves)  # A share counts from its own first table.
+            raise self.refusal(refused, moves[refused])
+        step = step_all_packed if self.packed else step_all
+        observation = self.observation.view(np.int64) if self.packed else self.observation
+        outputs = (self.seat, observation, self.action_mask, self.reward, self.terminated, self.truncated)
         self._share_out(functools.partial(step, *self.episode), self.tables, moves, *outputs)
 
     def _share_out(self, work: Callable[..., Result], *arrays: NDArray[Any]) -> list[Result]:
@@ -179,66 +190,84 @@ class Batch:
         `agents` is one agent, or one for each side or for each seat. Each decides from its own seat's view, and one
         that is given by name is seeded from the batch.
         """
-        specs = agents if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
-        seats = seats_in_turn(len(specs), self.rules, self.size)
-        seeds = self._playout_seeds.integers(2**32, size=len(specs)).tolist()
-        players = [
-            spec if isinstance(spec, TurnTaker) else resolve(spec, seed)
-            for spec, seed in zip(specs, seeds, strict=True)
-        ]
-        for player in players:
-            give_notice(player, self.rules)
-        tables = take(self.tables, everywhere := np.arange(self.size))
+        players = self._players(agents)
+        seats = seats_in_turn(len(players), self.rules, self.size)
+        tables = take(self.tables, np.arange(self.size))
         if actions is not None:
-            moves = as_actions(actions, self.size) if np.ndim(actions) else np.full(self.size, action_index(actions))
-            if (fault := batched.apply_at(tables, everywhere, moves)) >= 0:
-                raise self.refusal(fault, moves[fault])
+            self._make_first_moves(tables, actions)
         play_on(players, self.rules, tables, seats)
-        batched.pay_all(tables, Episode.of("hand"), reward := np.empty_like(self.reward))
-        sides = slice(self.rules.sides)
+        reward = np.empty_like(self.reward)
+        batched.pay_all(tables, Episode.of("hand"), reward)
         return Playouts(
-            reward, tables["points"][:, sides].copy(), tables["tricks"][:, sides].copy(), tables["made"].copy()
+            reward=reward,
+            points=tables["points"][:, : self.rules.sides].copy(),
+            tricks=tables["tricks"][:, : self.rules.sides].copy(),
+            made=tables["made"].copy(),
         )
 
+    def _players(self, agents: AgentLike | TurnTaker | Sequence[AgentLike]) -> list[Player]:
+        given = agents if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
+        seeds = self._playout_seeds.integers(2**32, size=len(given)).tolist()
+        players: list[Player] = []
+        for agent, seed in zip(given, seeds, strict=True):
+            player = agent if isinstance(agent, TurnTaker) else resolve(agent, seed)
+            give_notice(player, self.rules)
+            players.append(player)
+        return players
+
+    def _make_first_moves(self, tables: Tables, actions: ArrayLike) -> None:
+        is_one_for_all = np.ndim(actions) == 0
+        moves = np.full(self.size, action_index(actions)) if is_one_for_all else as_actions(actions, self.size)
+        refused = batched.apply_at(tables, np.arange(self.size), moves)
+        if refused >= 0:
+            raise self.refusal(refused, moves[refused])
+
     def copy(self) -> Self:
-        """An independent batch that will be dealt the same future."""
+        """Return an independent batch that will be dealt the same future."""
         return copy.deepcopy(self)
 
     def refusal(self, index: int, action: int) -> IllegalMoveError | MalformedMoveError:
-        """The error that says why a table cannot take an action."""
+        """Return the error that says why a table cannot take an action."""
         try:
             return IllegalMoveError(f"table {index}: {why_illegal(self.game(index), action_index(action))}")
         except MalformedMoveError as error:
             return MalformedMoveError(f"table {index}: {error}")
 
     def random_actions(self) -> NDArray[np.int64]:
-        """A uniformly chosen legal action for each table. Drawing them does not change the deals."""
+        """Return a uniformly chosen legal action for each table. Drawing them does not change the deals."""
         actions = np.empty(self.size, np.int64)
         self._share_out(batched.random_actions, self.tables, self._choosing, actions)
         return actions
 
     @property
     def history(self) -> NDArray[np.int8]:
-        """For each seat to act, the hand's moves in order. It is built when asked for."""
+        """The hand's moves in order, as each seat to act saw them. It is built each time."""
         return histories_of(self.tables, self.tables["to_act"])
 
     @property
     def state(self) -> NDArray[np.int8]:
-        """Every card at each table, for a centralised critic. No seat may be shown it. It is built when asked for."""
+        """Every card at each table, for a centralised critic. No seat may be shown it. It is built each time."""
         return states_of(self.tables)
 
     def views(self) -> Views:
-        """The view of each seat to act, for an agent's `act_batch`."""
+        """Return the view of each seat to act, for an agent's `act_batch`."""
         tables = np.empty(self.size, TABLE)
         batched.conceal_at(self.tables, np.arange(self.size), tables)
         return Views(self.rules, tables)
 
     def game(self, index: int) -> Game:
-        """A copy of one table."""
+        """Return a copy of one table as a `Game`."""
         return Game.from_table(self.rules, copy_table(self.tables[index]), self.episode)
 
 
+def _at_least_one(count: int, what: str) -> int:
+    if not isinstance(count, int | np.integer) or isinstance(count, bool) or count < 1:
+        raise ValueError(f"a batch needs one {what} or more, not {count!r}")
+    return int(count)
+
+
 def as_actions(actions: ArrayLike, size: int) -> NDArray[np.int64]:
+    """Return one action for each of `size` tables as the array that kernels take, or raise `MalformedMoveError`."""
     given = np.asarray(actions)
     if given.shape != (size,) or given.dtype.kind not in "iu":
         raise MalformedMoveError(f"a step takes {size} whole numbers, not {given.dtype}{list(given.shape)}")

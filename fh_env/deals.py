@@ -24,7 +24,7 @@ class Deal(TypedDict):
 
 
 def new_tables(rules: Rules, rngs: Rng) -> Tables:
-    """A table for each random state, at the first call of a match."""
+    """Return a table for each random state, at the first call of a match."""
     tables = np.zeros(len(rngs), TABLE)
     tables["rules"] = rules.record
     tables["rng"][:, 0] = rngs
@@ -33,6 +33,7 @@ def new_tables(rules: Rules, rngs: Rng) -> Tables:
 
 
 def read_deal(table: Table, rules: Rules) -> Deal:
+    """Return a table's hand as it was dealt, with the scores before it."""
     return {
         "hands": [list(card_names(hand)) for hand in table["dealt"][: rules.seats]],
         "kitty": list(card_names(table["kitty"])),
@@ -45,35 +46,39 @@ def lay_deal(table: Table, rules: Rules, deal: Mapping[str, Any]) -> None:
     """Replace the hand on `table`. `scores` may be left out. A faulty deal changes nothing."""
     if not isinstance(deal, Mapping):
         raise DealError(f"a deal is a mapping of hands, kitty, dealer and scores, not a {type(deal).__name__}")
-    for key in deal.keys() - Deal.__annotations__.keys():
-        raise DealError(f"a deal has hands, kitty, dealer and scores, but no {key!r:.40}")
-    for key in sorted({"hands", "kitty", "dealer"} - deal.keys()):
-        raise DealError(f"the deal lacks its {key}")
+    unknown = [key for key in deal if key not in Deal.__annotations__]
+    if unknown:
+        raise DealError(f"a deal has hands, kitty, dealer and scores, but no {unknown[0]!r:.40}")
+    missing = [key for key in ("dealer", "hands", "kitty") if key not in deal]
+    if missing:
+        raise DealError(f"the deal lacks its {missing[0]}")
 
     hands: list[int] = []
     for seat, hand in enumerate(_sized(deal["hands"], rules.seats, "hands")):
-        hands.append(
-            pile_of(_sized(hand, HAND_SIZE, f"cards in hand {seat} ({SEAT_NAMES[seat]}'s)"), rules, sum(hands))
-        )
-    kitty = pile_of(_sized(deal["kitty"], rules.kitty_size, "cards in the kitty"), rules, sum(hands))
+        names = _sized(hand, HAND_SIZE, f"cards in hand {seat} ({SEAT_NAMES[seat]}'s)")
+        hands.append(pile_of(names, rules, elsewhere=sum(hands)))
+    names = _sized(deal["kitty"], rules.kitty_size, "cards in the kitty")
+    kitty = pile_of(names, rules, elsewhere=sum(hands))
     _lay(table, rules, hands, kitty, deal["dealer"], deal.get("scores", [0] * rules.sides))
 
 
 def lay_own_hand(rules: Rules, seat: int, hand: Iterable[str], dealer: int, scores: Sequence[int] | None) -> Table:
-    """A table at its first call, on which every other hand and the kitty are empty."""
-    table, hands = new_tables(rules, np.zeros(1, np.uint64))[0], [0] * rules.seats
-    hands[_seat(seat, rules, "player")] = pile_of(_sized(list(hand), HAND_SIZE, "cards in the hand as dealt"), rules, 0)
+    """Return a table at its first call, on which every other hand and the kitty are empty."""
+    table = new_tables(rules, np.zeros(1, np.uint64))[0]
+    names = _sized(list(hand), HAND_SIZE, "cards in the hand as dealt")
+    hands = [0] * rules.seats
+    hands[_seat(seat, rules, "player")] = pile_of(names, rules, elsewhere=0)
     _lay(table, rules, hands, 0, dealer, [0] * rules.sides if scores is None else scores)
     return table
 
 
 def _lay(table: Table, rules: Rules, hands: list[int], kitty: int, dealer: Any, scores: Any) -> None:
-    dealer, scores = (
-        _seat(dealer, rules, "dealer"),
-        [_score(each, rules) for each in _sized(scores, rules.sides, "scores")],
-    )
-    table["dealt"][: rules.seats], table["kitty"] = hands, kitty
-    table["dealer"], table["scores"][: rules.sides] = dealer, scores
+    dealer = _seat(dealer, rules, "dealer")
+    scores = [_score(each, rules) for each in _sized(scores, rules.sides, "scores")]
+    table["dealt"][: rules.seats] = hands
+    table["kitty"] = kitty
+    table["dealer"] = dealer
+    table["scores"][: rules.sides] = scores
     begin_hand(table)
 
 
@@ -96,9 +101,12 @@ def _sized(items: Any, size: int, what: str) -> list[Any]:
 
 
 def pile_of(names: Iterable[Any], rules: Rules, elsewhere: int) -> int:
+    """Return named cards as a bitboard. One that is repeated, not in the pack or among `elsewhere` is refused."""
     cards = 0
     for name in names:
-        if not isinstance(name, str) or (name := name.strip().upper()) not in CARD_NAMES:
+        if isinstance(name, str):
+            name = name.strip().upper()
+        if not isinstance(name, str) or name not in CARD_NAMES:
             raise DealError(f"{name!r:.40} is not a card: names look like 'SA', 'HT' and 'JK'")
         card = 1 << CARD_NAMES.index(name)
         if not card & rules.cards:

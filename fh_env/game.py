@@ -17,8 +17,9 @@ from fh_env.core.turn import REFUSED, attempt
 from fh_env.deals import Deal, lay_deal, new_tables, read_deal
 from fh_env.errors import DealError, IllegalMoveError
 from fh_env.notation.names import SEAT_NAMES, action_index
-from fh_env.notation.parsing import parse_cards, split_moves
+from fh_env.notation.parsing import parse_cards
 from fh_env.notation.refusals import why_illegal
+from fh_env.notation.spelling import TypedMove, split_moves
 from fh_env.position import Move, Position, blank_table, copy_table
 from fh_env.recollection import Recollection
 from fh_env.rules import Rules, RulesLike
@@ -56,9 +57,11 @@ class Game(Position):
 
     @classmethod
     def from_table(cls, rules: Rules, table: Table, episode: Episode | str = "match") -> "Game":
-        """Wrap a kernel record, without copying it."""
+        """Make a game of a kernel record, without copying the record."""
         game = cls.__new__(cls)
-        game.rules, game.table, game.last_hand = rules, table, None
+        game.rules = rules
+        game.table = table
+        game.last_hand = None
         game.episode = episode if isinstance(episode, Episode) else Episode.of(episode)
         return game
 
@@ -79,6 +82,7 @@ class Game(Position):
 
     @property
     def is_over(self) -> bool:
+        """Whether the episode has ended."""
         return bool(self.table["phase"] == OVER)
 
     @property
@@ -87,12 +91,15 @@ class Game(Position):
         return self.is_over and status(self.table, self.episode._replace(is_match=True)) != CONTINUES
 
     def next_hand(self, seed: int | None = None) -> "Game":
-        """The hand that follows this finished one, as a new game. With `episode="hand"`, a match pauses in between.
+        """Return the hand that follows this finished one, as a new game.
 
-        A replayed record has no later deals of its own: give its match's `seed`.
+        This is for `episode="hand"`, under which a match pauses between hands. A replayed record has no later deals of
+        its own, so give its match's `seed`.
         """
-        if not self.is_over or self.match_is_over:
-            raise IllegalMoveError("the match is over" if self.is_over else "the hand is still being played")
+        if not self.is_over:
+            raise IllegalMoveError("the hand is still being played")
+        if self.match_is_over:
+            raise IllegalMoveError("the match is over")
         game = self.copy()
         game.last_hand = Game.from_table(self.rules, copy_table(self.table), self.episode)
         if seed is not None:
@@ -105,6 +112,7 @@ class Game(Position):
 
     @property
     def truncated(self) -> bool:
+        """Whether the match has ended at `max_hands`, with no winner."""
         return self.is_over and status(self.table, self.episode) == TRUNCATED
 
     @property
@@ -114,32 +122,35 @@ class Game(Position):
 
     @property
     def hands(self) -> tuple[tuple[str, ...], ...]:
+        """The cards that each seat holds now."""
         return self.visible_hands
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """Every call, discard and card of this hand. With `deal`, enough to replay it."""
+        """Every call, discard and card of this hand. With `deal`, they are enough to replay it."""
         return self._moves(0, self.table["move_count"])
 
     def view(self, seat: int | None = None) -> "View":
-        """What a seat knows; by default the seat to act."""
+        """Return what a seat knows, by default the seat to act."""
         table = blank_table()
         conceal(self.table, self._checked(seat), table)
         return View(self.rules, table)
 
     def observe(self, seat: int | None = None) -> dict[str, NDArray[np.int8]]:
-        """A seat's `observation` and `action_mask`, as fresh arrays."""
+        """Return a seat's `observation` and `action_mask` as fresh arrays, by default those of the seat to act."""
         return self._observe(self._checked(seat))
 
     def _checked(self, seat: int | None) -> int:
-        if seat is None and (seat := self.to_act) is None:
+        if seat is None:
+            seat = self.to_act
+        if seat is None:
             raise ValueError("nobody is to act, as the hand is over: name a seat")
         if not isinstance(seat, int | np.integer) or not 0 <= seat < self.rules.seats:
             raise ValueError(f"seats run from 0 to {self.rules.seats - 1}, so there is no seat {seat!r}")
         return int(seat)
 
     def copy(self) -> "Game":
-        """An independent game that will be dealt the same future."""
+        """Return an independent game that will be dealt the same future."""
         game = Game.from_table(self.rules, copy_table(self.table), self.episode)
         game.last_hand = self.last_hand
         return game
@@ -162,12 +173,13 @@ class Game(Position):
 
 
 class View(Position):
-    """A snapshot from `Game.view`. The hidden cards are not in it at all, so it is safe to hand out."""
+    """What one seat knows, as a snapshot from `Game.view`. It holds no hidden card, so it is safe to hand out."""
 
     __slots__ = ()
 
     def __init__(self, rules: Rules, table: Table) -> None:
-        self.rules, self.table = rules, table
+        self.rules = rules
+        self.table = table
 
     @classmethod
     def of(
@@ -184,59 +196,64 @@ class View(Position):
         hand_number: int = 1,
         typed: bool = False,
     ) -> "View":
-        """From what one player knows. A history that no deal could have is refused, with the reason.
+        """Make a view from what one player knows. A history that no deal could have is refused, with the reason.
 
         `hand` is the ten cards as dealt, `scores` those before the hand, and `exposed` another seat's open misère as
         it was laid down. `moves` are the calls, the player's own discards and the cards played. Another seat's
         discards are each "?", or are left out if a card follows. With `typed`, moves are read as `parse` reads them.
         Any of the lists may instead be one string, as a person would type it.
         """
-        hand, kitty, exposed = (parse_cards(each) if isinstance(each, str) else each for each in (hand, kitty, exposed))
-        moves, typed = (split_moves(moves), True) if isinstance(moves, str) else (moves, typed)
-        known = Recollection(Rules.of(rules), seat, hand, dealer, scores)
+        known = Recollection(Rules.of(rules), seat, _card_list(hand), dealer, scores)
         if type(hand_number) is not int or not 0 < hand_number < 2**31:
             raise DealError(f"hand_number must be a whole number from 1, not {hand_number!r:.40}")
         known.table["hand_number"] = hand_number
-        known.follow(moves, list(kitty), list(exposed), typed)
+        known.follow(_move_list(moves, typed), _card_list(kitty), _card_list(exposed))
         return cls(known.rules, known.concealed())
 
     @property
     def seat(self) -> int:
+        """The seat whose view this is."""
         return int(self.table["viewer"])
 
     @property
     def side(self) -> int:
+        """The side that this seat plays for."""
         return self.rules.side_of(self.seat)
 
     @property
     def hand(self) -> tuple[str, ...]:
-        """Sorted: trumps first, with the Joker and the left bower among them."""
+        """The cards that this seat holds, trumps first, with the Joker and the left bower among them."""
         return self._names(self.table["hands"][self.seat])
 
     @property
     def exposed(self) -> tuple[str, ...]:
-        """An open misère's hand, once it is face up."""
+        """The cards of an open misère's hand, once it is face up."""
         return self._names(exposed_cards(self.table))
 
     @property
     def unseen(self) -> tuple[str, ...]:
+        """The cards of the pack whose place this seat does not know."""
         return self._names(unseen_cards(self.table, self.seat))
 
     @property
     def observation(self) -> NDArray[np.int8]:
+        """The array that a network reads, of `OBSERVATION_SIZE` zeros and ones. It is built each time."""
         return self._observe(self.seat)["observation"]
 
     @property
     def action_mask(self) -> NDArray[np.int8]:
+        """An array with a one for each legal action, all zeros unless this seat is to act. It is built each time."""
         return self._observe(self.seat)["action_mask"]
 
     @property
     def history(self) -> NDArray[np.int8]:
-        """The hand's moves in order, shaped `HISTORY_SHAPE`."""
+        """The hand's moves in order, as an array of `HISTORY_SHAPE`. It is built each time."""
         return histories_of(as_tables(self.table), [self.seat])[0]
 
     def sample(self, rng: np.random.Generator | int | None = None, episode: str = "match") -> Game:
-        """A full game that agrees with this view. Every such deal is equally likely, and later deals are fresh."""
+        """Return a full game that agrees with this view. Every such deal is equally likely, and later deals are
+        fresh.
+        """
         seed = int(rng.integers(2**63)) if isinstance(rng, np.random.Generator) else rng
         table = blank_table()
         sample_table(self.table, count_ways(self.table), streams(seed), table)
@@ -255,6 +272,16 @@ class View(Position):
         from fh_env.render import to_svg
 
         return to_svg(self)
+
+
+def _card_list(cards: Iterable[str]) -> list[str]:
+    return parse_cards(cards) if isinstance(cards, str) else list(cards)
+
+
+def _move_list(moves: Iterable[int | str], typed: bool) -> Iterable[int | str | TypedMove]:
+    if isinstance(moves, str):
+        return split_moves(moves)
+    return [TypedMove(move) if typed and isinstance(move, str) else move for move in moves]
 
 
 def _unpickle(rules: Rules, table: bytes, episode: Episode, last_hand: Game | None) -> Game:

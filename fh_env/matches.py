@@ -19,10 +19,10 @@ from fh_env.rules import Rules, RulesLike
 def play_hands(
     players: Sequence[Player], rules: Rules, tables: Tables, seats: Sequence[Indices], episode: Episode
 ) -> Iterator[tuple[Indices, Tables]]:
-    """`play_on`, hand after hand, until each table's episode ends.
+    """Play hand after hand, as `play_on` does, until each table's episode ends.
 
-    Each time round it yields the places in `tables` that were still playing, and their finished hands. The index of
-    an `AgentFault` is such a place too.
+    Each time round it yields the places in `tables` that were still playing, and their finished hands. The index of an
+    `AgentFault` is such a place too.
     """
     places = np.arange(len(tables))
     while len(tables):
@@ -32,7 +32,8 @@ def play_hands(
             raise AgentFault(fault.reason, fault.game, int(places[fault.index])) from fault.__cause__
         yield places, tables
         unfinished = going_on(tables, episode)
-        tables, places = take(tables, unfinished), places[unfinished]
+        tables = take(tables, unfinished)
+        places = places[unfinished]
         next_hands(tables)
 
 
@@ -43,7 +44,7 @@ def play_matches(
     seed: int | None = None,
     max_hands: int = DEFAULT_MAX_HANDS,
 ) -> list[Game]:
-    """The last hand of each of `count` matches. `agents` is one agent, or one for each side or for each seat."""
+    """Play `count` matches and return the last hand of each. `agents` is one agent, or one for each side or seat."""
     return [hands[-1] for hands in play_matches_by_hand(agents, count, rules, seed, max_hands)]
 
 
@@ -54,9 +55,11 @@ def play_matches_by_hand(
     seed: int | None = None,
     max_hands: int = DEFAULT_MAX_HANDS,
 ) -> list[list[Game]]:
-    """As `play_matches`, with every hand of each."""
-    rules, episode = Rules.of(rules), Episode.of(max_hands=max_hands)
-    tables, seats = new_tables(rules, streams(seed, count)), seats_in_turn(len(agents), rules, count)
+    """Play matches as `play_matches` does, and return every hand of each."""
+    rules = Rules.of(rules)
+    episode = Episode.of(max_hands=max_hands)
+    tables = new_tables(rules, streams(seed, count))
+    seats = seats_in_turn(len(agents), rules, count)
     matches: list[list[Game]] = [[] for _ in range(count)]
     for places, hands in play_hands(agents, rules, tables, seats, episode):
         for place, hand in zip(places, hands, strict=True):
@@ -65,18 +68,21 @@ def play_matches_by_hand(
 
 
 def seats_in_turn(players: int, rules: Rules, tables: int) -> list[Indices]:
-    """For each player, its set of seats at each table, when they sit round from South in turn."""
+    """Return each player's set of seats at each table, when the players sit round from South in turn."""
     if players not in (1, rules.sides, rules.seats):
         raise ValueError(f"give one agent, or one for each side or each of the {rules.seats} seats, not {players}")
-    return [np.full(tables, sum(1 << seat for seat in range(n, rules.seats, players))) for n in range(players)]
+    seat_sets = [sum(1 << seat for seat in range(first, rules.seats, players)) for first in range(players)]
+    return [np.full(tables, seats) for seats in seat_sets]
 
 
 def positions_in(ends: Tables) -> tuple[Tables, Indices]:
     """Replay some hands, side by side. Returns the position before every move, in order, and which hand it is from."""
-    tables, made = ends.copy(), np.arange(MAX_MOVES) < ends["move_count"][:, None]
+    tables = ends.copy()
+    made = np.arange(MAX_MOVES) < ends["move_count"][:, None]
     rewind_all(tables)
     before = np.empty(made.shape, tables.dtype)
     for move in range(ends["move_count"].max()):
-        before[:, move], where = tables, np.flatnonzero(made[:, move])
+        before[:, move] = tables
+        where = np.flatnonzero(made[:, move])
         apply_at(tables, where, ends["moves"][where, move].astype(np.int64))
     return before[made], made.nonzero()[0]

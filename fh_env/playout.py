@@ -1,5 +1,6 @@
 """The playout loop: agents taking their turns at many tables."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,7 +12,7 @@ from fh_env.core.arrays import as_tables
 from fh_env.core.batched import Indices, apply_at, conceal_at, waiting_on
 from fh_env.core.table import OVER, TABLE, Tables
 from fh_env.errors import AgentError, MalformedMoveError
-from fh_env.game import Game
+from fh_env.game import Game, View
 from fh_env.notation.names import ACTIONS, action_index
 from fh_env.notation.refusals import why_illegal
 from fh_env.position import copy_table
@@ -27,36 +28,45 @@ def take_turns(agent: Player, rules: Rules, tables: Tables, seats: Indices) -> i
     if isinstance(agent, TurnTaker):
         return agent.take_turns(tables, seats)
     moves = 0
-    while len(where := waiting_on(tables, seats)):
+    where = waiting_on(tables, seats)
+    while len(where):
         move_at(agent, rules, tables, where)
         moves += len(where)
+        where = waiting_on(tables, seats)
     return moves
 
 
 def play_on(
     players: Sequence[Player], rules: Rules, tables: Tables, seats: Sequence[Indices], until: int = OVER
 ) -> None:
-    """The playout loop: `take_turns` for several players, each with its own `seats`, until none of them is to act.
+    """Let several players take their turns, each in its own `seats`, until none of them is to act.
 
     With `until`, no run of turns begins at a table that has reached that phase.
     """
-    turn = finished = 0  # `finished` players in a row have no move to make.
+    turn = 0
+    finished = 0  # So many players in a row have no move to make.
     while finished < len(players):
-        player, own = players[turn], seats[turn] if until == OVER else seats[turn] * (tables["phase"] < until)
-        if take_turns(player, rules, tables, own):
-            finished = 0 if getattr(player, "is_stepwise", False) else 1
-        else:
+        player = players[turn]
+        own_seats = seats[turn]
+        if until != OVER:
+            own_seats = np.where(tables["phase"] < until, own_seats, 0)
+        if not take_turns(player, rules, tables, own_seats):
             finished += 1
+        elif getattr(player, "is_stepwise", False):
+            finished = 0
+        else:
+            finished = 1
         turn = (turn + 1) % len(players)
 
 
 def play_out(player: Player, rules: Rules, tables: Tables) -> None:
     """Finish every hand with one player in all seats."""
-    play_on([player], rules, tables, [np.full(len(tables), (1 << rules.seats) - 1)])
+    every_seat = (1 << rules.seats) - 1
+    play_on([player], rules, tables, [np.full(len(tables), every_seat)])
 
 
 def choice_of(agent: Agent, game: Game) -> int:
-    """The agent's move for the seat to act, known to be legal, or else an `AgentFault`. `game` does not change."""
+    """Return the agent's legal move for the seat to act, or raise an `AgentFault`. `game` does not change."""
     tables = as_tables(copy_table(game.table))
     move_at(agent, game.rules, tables, np.zeros(1, np.int64))
     return int(tables[0]["moves"][game.table["move_count"]])
@@ -71,15 +81,19 @@ def move_at(agent: Agent, rules: Rules, tables: Tables, where: Indices) -> None:
     views = Views(rules, np.empty(len(where), TABLE))
     conceal_at(tables, where, views.tables)
     actions = _ask(agent, views, fault)
-    if (n := apply_at(tables, where, actions)) >= 0:
-        try:
-            reason = why_illegal(views[n], action_index(actions[n]))
-        except MalformedMoveError as error:
-            raise fault(n, f"made no move: {error}") from None
-        raise fault(n, f"chose {ACTIONS[actions[n]]}, but {reason}")
+    refused = apply_at(tables, where, actions)
+    if refused < 0:
+        return
+    try:
+        action = action_index(actions[refused])
+    except MalformedMoveError as error:
+        raise fault(refused, f"made no move: {error}") from None
+    raise fault(refused, f"chose {ACTIONS[action]}, but {why_illegal(views[refused], action)}")
 
 
 def _ask(agent: Any, views: Views, fault: Callable[[int, str], AgentFault]) -> Indices:
+    """Return the agent's action for each view. `fault` makes the error that blames the view with a given index."""
+
     def guarded(n: int, ask: Callable[[], Any], read: Callable[[Any], Any]) -> Any:
         try:
             answer = ask()
@@ -92,16 +106,20 @@ def _ask(agent: Any, views: Views, fault: Callable[[int, str], AgentFault]) -> I
         except MalformedMoveError as error:
             raise fault(n, f"made no move: {error}") from None
 
-    def ask_batch(n: int, some: Views) -> Indices:
-        return guarded(n, lambda: np.asarray(agent.act_batch(some)), lambda answer: _batch_actions(answer, len(some)))
+    def ask_one(n: int, view: View) -> int:
+        return guarded(n, lambda: agent.act(view), action_index)
+
+    def ask_batch(n: int, batch: Views) -> Indices:
+        read = functools.partial(_batch_actions, size=len(batch))
+        return guarded(n, lambda: np.asarray(agent.act_batch(batch)), read)
 
     if not hasattr(agent, "act_batch"):
-        return np.array([guarded(n, lambda: agent.act(view), action_index) for n, view in enumerate(views)])  # noqa: B023
+        return np.array([ask_one(n, view) for n, view in enumerate(views)])
     try:
         return ask_batch(0, views)
     except AgentFault:
         for n in range(len(views)):  # Blame the view that fails alone, if one does.
-            ask_batch(n, Views(views.rules, views.tables[n : n + 1]))
+            ask_batch(n, views[n : n + 1])
         raise
 
 

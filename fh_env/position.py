@@ -22,6 +22,8 @@ from fh_env.rules import Rules
 
 
 class Phase(enum.IntEnum):
+    """The stage that a hand has reached."""
+
     AUCTION = AUCTION
     DISCARD = DISCARD
     PLAY = PLAY
@@ -29,11 +31,15 @@ class Phase(enum.IntEnum):
 
 
 class Move(NamedTuple):
+    """A call, discard or card, by its name in `ACTIONS`, with the seat that made it."""
+
     seat: int
     name: str
 
 
 class Trick(NamedTuple):
+    """A trick, finished or in progress, with its cards in the order that they were played."""
+
     plays: tuple[Move, ...]
     led: str
     """The suit to follow."""
@@ -42,22 +48,27 @@ class Trick(NamedTuple):
 
 
 def blank_table() -> Table:
+    """Return a new table record of zeros."""
     # np.empty takes over ten times as long, as it walks the record's fields.
     return np.ndarray(1, TABLE, bytearray(TABLE.itemsize))[0]
 
 
 def copy_table(table: Table) -> Table:
+    """Return an independent copy of a table record."""
     copy = blank_table()
     copy_into(table, copy)
     return copy
 
 
-def _seat(value: int) -> int | None:
+def _unless_nobody(value: int) -> int | None:
     return None if value == NOBODY else int(value)
 
 
 class Position:
-    """Seats are numbered clockwise from South. Cards and bids are names from `ACTIONS`."""
+    """What `Game` and `View` have in common: a moment in a hand.
+
+    Seats are numbered clockwise from South. Cards and bids are names from `ACTIONS`.
+    """
 
     __slots__ = ("rules", "table")
 
@@ -67,46 +78,49 @@ class Position:
 
     @property
     def phase(self) -> Phase:
+        """The stage that the hand has reached."""
         return Phase(self.table["phase"])
 
     @property
     def to_act(self) -> int | None:
-        """None once the hand is over."""
-        return _seat(self.table["to_act"])
+        """The seat whose turn it is, or None once the hand is over."""
+        return _unless_nobody(self.table["to_act"])
 
     @property
     def dealer(self) -> int:
+        """The seat that dealt this hand. The seat on its left calls first."""
         return int(self.table["dealer"])
 
     @property
     def hand_number(self) -> int:
-        """Counted from 1, thrown-in hands included."""
+        """This hand's place in the match, counted from 1, with thrown-in hands included."""
         return int(self.table["hand_number"])
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """By side."""
+        """Each side's score in the match. Once the hand is over, its points are included."""
         return self._by_side("scores")
 
     @property
     def winner(self) -> int | None:
-        """The side that has won the match."""
-        return _seat(self.table["winner"])
+        """The side that has won the match, or None."""
+        return _unless_nobody(self.table["winner"])
 
     @property
     def calls(self) -> tuple[Move, ...]:
+        """Every call of this hand's auction, in order."""
         return self._moves(0, self.table["call_count"])
 
     @property
     def contract(self) -> str | None:
-        """During the auction, the standing bid."""
+        """The contract, or during the auction the standing bid. It is None before any bid, and in a thrown-in hand."""
         bid = self.table["contract"]
         return None if bid == NO_BID else BID_NAMES[bid]
 
     @property
     def declarer(self) -> int | None:
-        """During the auction, who made the standing bid."""
-        return _seat(self.table["declarer"])
+        """The seat that bid the contract, or during the auction the standing bid. It is None if there is neither."""
+        return _unless_nobody(self.table["declarer"])
 
     @property
     def is_last_raise(self) -> bool:
@@ -115,80 +129,85 @@ class Position:
 
     @property
     def trumps(self) -> str | None:
-        """A suit's letter. None in no-trumps, in misère and during the auction."""
+        """The letter of the trump suit. It is None in no-trumps, in misère and during the auction."""
         suit = self.table["trumps"]
         return None if suit == NO_SUIT else SUIT_LETTERS[suit]
 
     @property
     def sitting_out(self) -> int | None:
-        """A misère declarer's partner."""
-        return _seat(self.table["sitting_out"])
+        """The seat that takes no part in the play, which is a misère declarer's partner, or None."""
+        return _unless_nobody(self.table["sitting_out"])
 
     @property
     def plays(self) -> tuple[Move, ...]:
         """Every card played in this hand, in order."""
-        return self._moves(self.table["call_count"] + self.table["discard_count"], self.table["move_count"])
+        first_card = self.table["call_count"] + self.table["discard_count"]
+        return self._moves(first_card, self.table["move_count"])
 
     @property
     def tricks(self) -> tuple[Trick, ...]:
-        """The finished tricks."""
-        plays, size = self.plays, self._trick_size
+        """The finished tricks, in order."""
+        plays = self.plays
+        size = self._trick_size
         return tuple(self._trick(plays[n * size : (n + 1) * size]) for n in range(self.table["tricks_played"]))
 
     @property
     def trick(self) -> Trick | None:
-        """The trick in progress; None until it is led to."""
+        """The trick in progress, or None until it is led to."""
         plays = self.plays[self.table["tricks_played"] * self._trick_size :]
         return self._trick(plays) if plays else None
 
     @property
     def tricks_won(self) -> tuple[int, ...]:
-        """By side."""
+        """How many tricks each side has taken in this hand."""
         return self._by_side("tricks")
 
     @property
     def tricks_needed(self) -> int | None:
-        """How many tricks the declarer's side must take in all. None in misère, and before any bid."""
-        return None if self.contract is None or is_misere(self.table) else int(tricks_needed(self.table))
+        """How many tricks the declarer's side must take in all. It is None in misère, and before any bid."""
+        if self.contract is None or is_misere(self.table):
+            return None
+        return int(tricks_needed(self.table))
 
     @property
     def visible_hands(self) -> tuple[tuple[str, ...], ...]:
-        """By seat. In a view, a hand that the seat cannot see is empty."""
+        """The cards that each seat holds. In a view, a hand that the seat cannot see is empty."""
         return tuple(map(self._names, self.table["hands"][: self.rules.seats]))
 
     @property
     def kitty(self) -> tuple[str, ...]:
-        """In a view, empty unless that seat took it."""
+        """The cards of the kitty. In a view, it is empty unless that seat took it."""
         return self._names(self.table["kitty"])
 
     @property
     def discards(self) -> tuple[str, ...]:
-        """In a view, empty unless that seat made them."""
+        """The cards that the declarer has discarded. In a view, it is empty unless that seat made them."""
         return self._names(self.table["discards"])
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:
+        """How many cards each seat holds."""
         return tuple(hand_size(self.table, seat) for seat in range(self.rules.seats))
 
     @property
     def voids(self) -> tuple[str, ...]:
-        """By seat, the letters of the suits it has shown out of."""
+        """The letters of the suits that each seat has shown out of."""
         voids = self.table["voids"][: self.rules.seats]
         return tuple("".join(SUIT_LETTERS[suit] for suit in members(suits)) for suits in voids)
 
     @property
     def made(self) -> bool | None:
-        """Whether the contract was made. None until the hand is over, and if it was thrown in."""
+        """Whether the contract was made. It is None until the hand is over, and if it was thrown in."""
         return bool(self.table["made"]) if self.phase is Phase.OVER and self.contract else None
 
     @property
     def points(self) -> tuple[int, ...]:
-        """By side, this hand's change of score. Zero until it is over."""
+        """Each side's change of score from this hand, which is zero until it is over."""
         return self._by_side("points")
 
     @property
     def legal_actions(self) -> list[int]:
-        """Indices into `ACTIONS`. Empty in the view of a seat that is not to act."""
+        """The legal moves, as indices into `ACTIONS`. The list is empty in the view of a seat that is not to act."""
         if self.table["viewer"] not in (NOBODY, self.table["to_act"]):
             return []
         first = first_choice(self.table)
@@ -196,19 +215,26 @@ class Position:
 
     @property
     def legal_moves(self) -> list[str]:
+        """The legal moves, as names. The list is empty in the view of a seat that is not to act."""
         return [ACTIONS[action] for action in self.legal_actions]
 
     def suit_of(self, card: str) -> str | None:
-        """The letter of the suit that a card belongs to here: the left bower is a trump. None for a loose Joker."""
+        """Return the letter of the suit that a card belongs to here, or None for the Joker without trumps.
+
+        The left bower and the Joker belong to trumps.
+        """
         suit = SUIT_OF[self.table["trumps"], CARD_NAMES.index(card)]
         return None if suit == NO_SUIT else SUIT_LETTERS[suit]
 
     def parse(self, text: str) -> int:
-        """The action that a person means here by '10h', '♥10', 'joker', '7 no trumps' or 'p'. It may be illegal."""
+        """Return the action that a person means here by '10h', '♥10', 'joker', '7 no trumps' or 'p'. It may be
+        illegal.
+        """
         return parse_move(text, bidding=self.phase is Phase.AUCTION)
 
     def _observe(self, seat: int) -> dict[str, NDArray[np.int8]]:
-        observation, mask = np.empty(OBSERVATION_SIZE, np.int8), np.empty(ACTION_COUNT, np.int8)
+        observation = np.empty(OBSERVATION_SIZE, np.int8)
+        mask = np.empty(ACTION_COUNT, np.int8)
         observe(self.table, seat, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
@@ -219,15 +245,17 @@ class Position:
         return tuple(self.table[field][: self.rules.sides].tolist())
 
     def _moves(self, start: int, stop: int) -> tuple[Move, ...]:
-        seats, actions = self.table["movers"][start:stop].tolist(), self.table["moves"][start:stop].tolist()
+        seats = self.table["movers"][start:stop].tolist()
+        actions = self.table["moves"][start:stop].tolist()
         return tuple(Move(seat, ACTIONS[action]) for seat, action in zip(seats, actions, strict=True))
 
     @property
     def _trick_size(self) -> int:
-        return self.rules.seats - (self.sitting_out is not None)
+        return self.rules.seats if self.sitting_out is None else self.rules.seats - 1
 
     def _trick(self, plays: tuple[Move, ...]) -> Trick:
-        trumps, actions = self.table["trumps"], [ACTIONS.index(play.name) for play in plays]
+        trumps = self.table["trumps"]
+        actions = [ACTIONS.index(play.name) for play in plays]
         led = actions[0] - JOKER_LEAD if actions[0] >= JOKER_LEAD else SUIT_OF[trumps, actions[0]]
         best = 0
         for n, card in enumerate(actions):

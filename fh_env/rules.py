@@ -40,7 +40,8 @@ RANGES: dict[str, Sequence[int]] = {
 """What each house option that is a number may be."""
 
 _PACKS = {33: pack_from(SEVEN, SEVEN), 43: pack_from(FIVE, FOUR), 45: pack_from(FOUR, FOUR), 53: pack_from(TWO, TWO)}
-_TABLES = {(4, 43, 3): "australian", (3, 33, 3): "three_player", (4, 53, 3): "full_deck", (4, 45, 5): "american"}
+# By seats, pack and kitty size.
+_PRESET_NAMES = {(4, 43, 3): "australian", (3, 33, 3): "three_player", (4, 53, 3): "full_deck", (4, 45, 5): "american"}
 # An option that differs from its default needs one of these to be on.
 _NEEDS = {
     "misere_by_value": ["misere"],
@@ -57,15 +58,23 @@ _NEEDS = {
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Rules:
-    """The defaults are the `australian` preset. For another: `Rules.of("three_player", target=300)`."""
+    """The rules of a game: a preset, and any house options.
+
+    The defaults are the `australian` preset. For another, write `Rules.of("three_player", target=300)`.
+    """
 
     seats: int = 4
+    """How many play. With `pack` and `kitty_size`, it must be that of a preset."""
     pack: int = 43
+    """How many cards the pack has, counting the Joker."""
     kitty_size: int = 3
+    """How many cards the declarer picks up, and then discards."""
     final_pass: bool = True
     """A pass is final. Otherwise `passes_to_end` in a row end the auction."""
     misere: bool = True
+    """Misère may be bid."""
     open_misere: bool = True
+    """Open misère may be bid."""
     misere_by_value: bool = False
     """Misère ranks between 8♠ and 8♣, and may be bid over 8♠."""
     late_exposure: bool = False
@@ -93,9 +102,9 @@ class Rules:
     open_misere_over: int = 0
     """Open misère may be bid only over a bid of at least this many tricks. Misère counts as seven."""
     open_misere_value: int = 500
-    """It ranks just below the bid for tricks that is worth the same."""
+    """What open misère is worth. It ranks just below the bid for tricks that is worth the same."""
     passes_to_end: int = 2
-    """Where a pass is not final: 2, or 3 so that every other seat has had its say."""
+    """So many passes in a row end an auction in which a pass is not final: 2, or 3 to give every seat its say."""
     one_round: bool = False
     """Each seat calls once."""
     inkles: bool = False
@@ -107,16 +116,18 @@ class Rules:
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
             if isinstance(value, np.integer | np.bool_):
-                object.__setattr__(self, field.name, value := value.item())
+                value = value.item()
+                object.__setattr__(self, field.name, value)
             if type(value) is not field.type:
                 wanted = "true or false" if field.type is bool else "a whole number"
                 raise RulesError(f"{field.name} must be {wanted}, not {value!r:.40}")
-        if fault := self._out_of_range() or self._contradiction():
+        fault = self._out_of_range() or self._contradiction()
+        if fault:
             raise RulesError(fault)
 
     def _out_of_range(self) -> str | None:
-        if (self.seats, self.pack, self.kitty_size) not in _TABLES:
-            return f"(seats, pack, kitty_size) must be one of {', '.join(map(str, _TABLES))}"
+        if (self.seats, self.pack, self.kitty_size) not in _PRESET_NAMES:
+            return f"(seats, pack, kitty_size) must be one of {', '.join(map(str, _PRESET_NAMES))}"
         allowed = {
             "target": f"a multiple of 10 from 10 to {MAX_TARGET:,}",
             "discard_credit": f"from 0 to {MAX_DISCARD_CREDIT}",
@@ -148,25 +159,30 @@ class Rules:
 
     @classmethod
     def of(cls, rules: "RulesLike" = "australian", /, **options: Any) -> "Rules":
-        """Rules from a preset's name, other `Rules` or the result of `to_dict`, with any house options."""
+        """Make rules from a preset's name, other `Rules` or the result of `to_dict`, with any house options."""
         if isinstance(rules, Mapping):
             options = {str(key): value for key, value in rules.items()} | options
             rules = options.pop("preset", "australian")
         if not isinstance(rules, Rules):
-            if not isinstance(rules, str) or (name := rules.strip().lower().replace("-", "_")) not in PRESETS:
+            name = rules.strip().lower().replace("-", "_") if isinstance(rules, str) else ""
+            if name not in PRESETS:
                 raise RulesError(f"there are no rules called {rules!r:.40}: choose from {', '.join(PRESETS)}")
             rules = PRESETS[name]
         known = [field.name for field in dataclasses.fields(cls)]
-        for option in options.keys() - known:
-            hint = "".join(f": did you mean {near}?" for near in difflib.get_close_matches(option[:40], known, 1))
-            raise RulesError(f"there is no house option called {option!r:.40}{hint}")
+        unknown = [option for option in options if option not in known]
+        if unknown:
+            nearest = difflib.get_close_matches(unknown[0][:40], known, n=1)
+            hint = f": did you mean {nearest[0]}?" if nearest else ""
+            raise RulesError(f"there is no house option called {unknown[0]!r:.40}{hint}")
         return dataclasses.replace(rules, **options) if options else rules
 
     @property
     def sides(self) -> int:
+        """How many sides keep a score: two partnerships, or three players who are each on their own."""
         return 3 if self.seats == 3 else 2
 
     def side_of(self, seat: int) -> int:
+        """Return the side that a seat plays for."""
         return seat % self.sides
 
     @property
@@ -176,12 +192,13 @@ class Rules:
 
     @property
     def preset(self) -> str:
-        """The preset with these seats and this pack."""
-        return _TABLES[self.seats, self.pack, self.kitty_size]
+        """The name of the preset that has these seats and this pack."""
+        return _PRESET_NAMES[self.seats, self.pack, self.kitty_size]
 
     @property
     def preset_number(self) -> int:
-        return list(_TABLES.values()).index(self.preset)
+        """The preset's place in `PRESETS`."""
+        return list(_PRESET_NAMES.values()).index(self.preset)
 
     @property
     def bid_values(self) -> dict[str, int]:
@@ -197,11 +214,12 @@ class Rules:
 
     @property
     def house_options(self) -> dict[str, Any]:
-        """Where these rules differ from their preset."""
+        """The options in which these rules differ from their preset, with their values."""
         usual = dataclasses.asdict(PRESETS[self.preset])
         return {name: value for name, value in dataclasses.asdict(self).items() if value != usual[name]}
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the preset's name and the house options, as JSON can hold them and `Rules.of` reads them."""
         return {"preset": self.preset, **self.house_options}
 
     @functools.cached_property
@@ -230,13 +248,13 @@ PRESETS = {
         pack=45, kitty_size=5, one_round=True, inkles=True, misere_any_time=True, stop=False, must_bid_to_win=False
     ),
 }
-
+"""The four ready-made sets of rules, by name."""
 
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
 def parse_rules(preset: str, house: list[str] | None = None) -> Rules:
-    """The rules that `--rules` and `--house` ask for."""
+    """Return the rules that `--rules` and `--house` ask for."""
     options: dict[str, Any] = {}
     for option in house or ():
         name, equals, value = (part.strip() for part in option.lower().partition("="))

@@ -18,11 +18,12 @@ class Views:
     """Many views under the same rules, each of the seat to act, for an agent's `act_batch`."""
 
     def __init__(self, rules: Rules, tables: Tables) -> None:
-        self.rules, self.tables = rules, tables
+        self.rules = rules
+        self.tables = tables
 
     @classmethod
     def of(cls, view: View) -> "Views":
-        """A batch of one."""
+        """Make a batch of one view."""
         return cls(view.rules, as_tables(view.table))
 
     def __len__(self) -> int:
@@ -42,15 +43,17 @@ class Views:
 
     @property
     def observation(self) -> NDArray[np.int8]:
-        """One row for each view."""
+        """The observations, a row for each view. They are built when first asked for, and then kept."""
         return self._arrays[0]
 
     @property
     def action_mask(self) -> NDArray[np.int8]:
+        """The action masks, a row for each view. They are built when first asked for, and then kept."""
         return self._arrays[1]
 
     @functools.cached_property
     def history(self) -> NDArray[np.int8]:
+        """Each view's moves in order, as an array of `HISTORY_SHAPE`. They are built when first asked for."""
         return histories_of(self.tables, self.tables["viewer"])
 
     @functools.cached_property

@@ -18,7 +18,8 @@ from fh_env.errors import AgentWarning, FhError, RecordWarning
 @contextlib.contextmanager
 def _plain_notices() -> Iterator[None]:
     """Show each notice of an agent or a record once, without Python's file name and line of source."""
-    usual, shown = warnings.showwarning, set[str]()
+    usual = warnings.showwarning
+    shown = set[str]()
 
     def show(message: Warning | str, category: type[Warning], *rest: Any, **named: Any) -> None:
         if category not in (AgentWarning, RecordWarning):
@@ -50,16 +51,17 @@ def _app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     commands = {command.name: command for command in entry_points(group="fh_env.commands")}
     # Import only the command that was asked for, unless all must be listed.
-    for name in [name for name in arguments[:1] if name in commands] or commands:
+    wanted = arguments[:1] if arguments and arguments[0] in commands else list(commands)
+    for name in wanted:
         app.command(name)(commands[name].load())
     return app
 
 
 @contextlib.contextmanager
 def explaining_errors() -> Iterator[None]:
-    """Around a command: bad input ends it with a line that says why, and no traceback."""
+    """Run a command so that bad input ends it with a line that says why, and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every console can show suit symbols.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # Text is UTF-8, whatever the locale.
     try:
         with _plain_notices():
             yield
@@ -71,6 +73,7 @@ def explaining_errors() -> Iterator[None]:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the `fh` command, by default with the process's own arguments."""
     arguments = sys.argv[1:] if arguments is None else arguments
     with explaining_errors():
         _app(arguments)(arguments, prog_name="fh")

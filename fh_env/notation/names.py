@@ -1,4 +1,4 @@
-"""Names for cards, bids and seats: the exact ones in `ACTIONS`, those people read, and those they type."""
+"""Names for cards, bids and seats: the exact ones in `ACTIONS`, and those that people read."""
 
 import operator
 
@@ -19,15 +19,17 @@ BID_NAMES = tuple(
     {MISERE: "MIS", OPEN_MISERE: "OMIS"}.get(bid, f"{LEVEL[bid]}{STRAIN_NAMES[STRAIN[bid]]}") for bid in range(BIDS)
 )
 ACTIONS = (*CARD_NAMES, *(f"JK:{suit}" for suit in SUIT_LETTERS), *BID_NAMES, "PASS")
-BID_VALUES = {name: int(value) for name, value in zip(BID_NAMES, VALUE, strict=True)}
+"""The names of the 85 actions, in the order of their indices: the cards, the Joker's leads, the bids and the pass."""
 
+BID_VALUES = {name: int(value) for name, value in zip(BID_NAMES, VALUE, strict=True)}
 ACTION_NUMBERS = {name: action for action, name in enumerate(ACTIONS)}
 
 
 def action_index(move: object) -> int:
-    """The index of a move given as an index or as a name in `ACTIONS`, in either letter case."""
+    """Return the index of a move that is given as an index, or as a name in `ACTIONS` in either letter case."""
     if isinstance(move, str):
-        if (action := ACTION_NUMBERS.get(move.strip().upper())) is None:
+        action = ACTION_NUMBERS.get(move.strip().upper())
+        if action is None:
             raise MalformedMoveError(f"{move[:40]!r} is not a move: names look like 'HT', 'JK:S', '7NT' and 'PASS'")
         return action
     try:
@@ -51,17 +53,21 @@ _DISPLAY_ORDERS = [_display_order(trumps) for trumps in range(NO_TRUMPS + 1)]
 
 
 def card_names(cards: int, trumps: int = NO_TRUMPS) -> tuple[str, ...]:
-    """The cards of a bitboard as a player holds them: trumps first, each suit from the top."""
+    """Return the names of a bitboard's cards as a player holds them: trumps first, each suit from the top."""
     cards = int(cards)
     return tuple(CARD_NAMES[card] for card in _DISPLAY_ORDERS[trumps] if cards >> card & 1)
 
 
 def pretty(move: int | str) -> str:
-    """A move as people write it: 'J♦', 'Joker as ♥', '7♠', 'open misère', 'pass'."""
+    """Return a move as people write it, such as 'J♦', 'Joker as ♥', '7♠', 'open misère' or 'pass'."""
     action = action_index(move)
     if action < JOKER:
-        return RANK_LETTERS[action % RANKS].replace("T", "10") + SUIT_SYMBOLS[action // RANKS]
+        suit, rank = divmod(action, RANKS)
+        return RANK_LETTERS[rank].replace("T", "10") + SUIT_SYMBOLS[suit]
+    if action == JOKER:
+        return "Joker"
     if action < FIRST_BID:
-        return "Joker" if action == JOKER else f"Joker as {SUIT_SYMBOLS[action - JOKER_LEAD]}"
+        return f"Joker as {SUIT_SYMBOLS[action - JOKER_LEAD]}"
+    name = ACTIONS[action]
     words = {"MIS": "misère", "OMIS": "open misère", "PASS": "pass"}
-    return words.get(ACTIONS[action]) or ACTIONS[action].translate(str.maketrans(SUIT_LETTERS, SUIT_SYMBOLS))
+    return words.get(name) or name.translate(str.maketrans(SUIT_LETTERS, SUIT_SYMBOLS))

@@ -1,4 +1,4 @@
-"""Drawing a table. A `View` shows what its seat knows, and a `Game` shows every card."""
+"""Showing a position as text, as a picture or as a prompt. A `View` shows what its seat knows, and a `Game` all."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ __all__ = ["to_array", "to_prompt", "to_svg", "to_text"]
 
 
 def to_array(position: Position) -> NDArray[np.uint8]:
-    """The picture as height × width × RGB."""
+    """Return a picture of a position as an array of height × width × RGB."""
     from fh_env.render import raster  # Pillow takes a while to import.
 
     return raster.to_array(position)

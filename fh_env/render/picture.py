@@ -1,19 +1,32 @@
-"""Where everything lies on the table. South is always at the bottom."""
+"""Where everything lies in the picture of a position. South is always at the bottom."""
 
 from collections.abc import Iterator
 
-from fh_env.notation.names import SEAT_NAMES, SUIT_LETTERS, SUIT_WORDS, pretty
+from fh_env.notation.names import NORTH, SEAT_NAMES, SUIT_LETTERS, SUIT_WORDS, pretty
 from fh_env.position import Phase, Position
 from fh_env.render import captions
 from fh_env.render.shapes import Box, Label, Pip, Point, Shape
 
-WIDTH, HEIGHT = 960, 592  # Multiples of 16, as video encoders prefer.
+# Multiples of 16, as video encoders prefer.
+WIDTH = 960
+HEIGHT = 592
 
-_FELT, _PANEL, _CHALK, _FAINT, _GOLD = "#1f6146", "#184d38", "#f4f1e6", "#a9cbb9", "#ffd166"
-_FACE, _SPENT, _EDGE, _BACK, _PATTERN = "#fffdf7", "#cfdcd3", "#56615b", "#2c4a85", "#5472ad"
+_FELT = "#1f6146"
+_PANEL = "#184d38"
+_CHALK = "#f4f1e6"
+_FAINT = "#a9cbb9"
+_GOLD = "#ffd166"
+_FACE = "#fffdf7"
+_SPENT = "#cfdcd3"
+_EDGE = "#56615b"
+_BACK = "#2c4a85"
+_PATTERN = "#5472ad"
 _INK = {"S": "#1c1c22", "C": "#1c1c22", "D": "#c4262e", "H": "#c4262e", "J": "#6a3aa8"}
 
-_CARD_WIDTH, _CARD_HEIGHT, _FAN_STEP, _FAN_WIDTH = 56, 80, 28, 312
+_CARD_WIDTH = 56
+_CARD_HEIGHT = 80
+_FAN_STEP = 28
+_FAN_WIDTH = 312
 _CENTRE = WIDTH / 2, HEIGHT / 2
 _HANDS = (480, 496), (172, 296), (480, 96), (788, 296)  # By seat.
 _PLAYS = (480, 342), (414, 296), (480, 250), (546, 296)
@@ -21,7 +34,7 @@ _CALLS_SHOWN = 10
 
 
 def shapes(position: Position) -> Iterator[Shape]:
-    """From the bottom up."""
+    """Yield the shapes of a position's picture, in the order that they must be drawn."""
     yield Box(0, 0, WIDTH, HEIGHT, 0, _FELT)
     yield Box(_CENTRE[0] - 134, _CENTRE[1] - 128, 268, 256, 28, _PANEL)
     yield from _headlines(position)
@@ -32,7 +45,10 @@ def shapes(position: Position) -> Iterator[Shape]:
     if pile:
         yield from _fan(pile, (96, 496))
         yield Label(96, 562, label, 16, _FAINT)
-    yield from _trick(position) if position.plays else _auction(position)
+    if position.plays:
+        yield from _trick(position)
+    else:
+        yield from _auction(position)
 
 
 def _spell(call: str) -> str:
@@ -58,7 +74,9 @@ def _scores(position: Position) -> Iterator[Shape]:
     for side in range(rules.sides):
         rows.append((captions.side_name(rules, side), str(position.tricks_won[side]), str(position.scores[side])))
     for n, (name, tricks, score) in enumerate(rows):
-        y, size, fill = 38 + 24 * n, 16 if n else 14, _CHALK if n else _FAINT
+        y = 38 + 24 * n
+        size = 16 if n else 14
+        fill = _CHALK if n else _FAINT
         yield Label(WIDTH - 248, y, name, size, fill, "start")
         yield Label(WIDTH - 96, y, tricks, size, fill, "end")
         yield Label(WIDTH - 30, y, score, size, fill, "end")
@@ -68,7 +86,7 @@ def _seat(position: Position, seat: int, cards: captions.Cards) -> Iterator[Shap
     x, y = _HANDS[seat]
     yield from _fan(cards, (x, y), _SPENT if seat == position.sitting_out else _FACE)
     name = ", ".join([SEAT_NAMES[seat], *captions.roles(position, seat)])
-    yield Label(x, y - 54 if seat == 2 else y + 66, name, 17, _GOLD if seat == position.to_act else _CHALK)
+    yield Label(x, y - 54 if seat == NORTH else y + 66, name, 17, _GOLD if seat == position.to_act else _CHALK)
 
 
 def _auction(position: Position) -> Iterator[Shape]:
@@ -82,13 +100,16 @@ def _auction(position: Position) -> Iterator[Shape]:
 
 
 def _trick(position: Position) -> Iterator[Shape]:
-    if (shown := captions.shown_trick(position)) is None:
+    shown = captions.shown_trick(position)
+    if shown is None:
         return
-    (x, y), (label, trick) = _CENTRE, shown
+    (x, y) = _CENTRE
+    (label, trick) = shown
     in_progress = position.phase is Phase.PLAY and position.trick is not None
     yield Label(x, y - 102, f"{label}: {_suit_word(trick.led)} led", 14, _FAINT)
     for seat, card in trick.plays:
-        left, top = _PLAYS[seat][0] - _CARD_WIDTH / 2, _PLAYS[seat][1] - _CARD_HEIGHT / 2
+        left = _PLAYS[seat][0] - _CARD_WIDTH / 2
+        top = _PLAYS[seat][1] - _CARD_HEIGHT / 2
         if seat == trick.winner:
             yield Box(left - 3, top - 3, _CARD_WIDTH + 6, _CARD_HEIGHT + 6, 8, _GOLD)
         yield from _card(card, left, top, _FACE if in_progress else _SPENT)
@@ -109,7 +130,9 @@ def _card(card: str | None, x: float, y: float, face: str) -> Iterator[Shape]:
         yield Box(x + 4, y + 4, _CARD_WIDTH - 8, _CARD_HEIGHT - 8, 3, _BACK)
         yield Pip(x + _CARD_WIDTH / 2, y + _CARD_HEIGHT / 2, "D", 36, _PATTERN)
         return
-    kind, rank = ("star", "Jk") if card.startswith("JK") else (card[0], card[1].replace("T", "10"))
+    is_joker = card.startswith("JK")
+    kind = "star" if is_joker else card[0]
+    rank = "Jk" if is_joker else card[1].replace("T", "10")
     yield Label(x + 12, y + 20, rank, 17, _INK[card[0]])
     yield Pip(x + 12, y + 32, kind, 14, _INK[card[0]])
     yield Pip(x + 41, y + 61, kind, 22, _INK[card[0]])

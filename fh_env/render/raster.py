@@ -17,6 +17,7 @@ _font = functools.cache(ImageFont.load_default)
 
 
 def to_array(position: Position) -> NDArray[np.uint8]:
+    """Draw a position with Pillow, and return an array of height × width × RGB."""
     image = Image.new("RGB", (WIDTH * _ZOOM, HEIGHT * _ZOOM))
     pen = ImageDraw.Draw(image)
     for shape in shapes(position):
@@ -25,7 +26,8 @@ def to_array(position: Position) -> NDArray[np.uint8]:
 
 
 def _draw(pen: ImageDraw.ImageDraw, shape: Shape) -> None:
-    x, y = round(shape.x * _ZOOM), round(shape.y * _ZOOM)
+    x = round(shape.x * _ZOOM)
+    y = round(shape.y * _ZOOM)
     if isinstance(shape, Box):
         corners = x, y, x + shape.width * _ZOOM, y + shape.height * _ZOOM
         pen.rounded_rectangle(corners, shape.radius * _ZOOM, shape.fill, shape.edge, _ZOOM)

@@ -8,6 +8,8 @@ Point = tuple[float, float]
 
 
 class Box(NamedTuple):
+    """A rectangle with rounded corners, placed by its top left corner."""
+
     x: float
     y: float
     width: float
@@ -18,7 +20,7 @@ class Box(NamedTuple):
 
 
 class Label(NamedTuple):
-    """`y` is the baseline."""
+    """A line of text, whose baseline is at `y`."""
 
     x: float
     y: float
@@ -29,7 +31,7 @@ class Label(NamedTuple):
 
 
 class Pip(NamedTuple):
-    """One of `OUTLINES`, centred. Suits are drawn, not typed, as no font is sure to have them."""
+    """One of `OUTLINES`, placed by its centre. Suits are drawn as shapes, since no font is sure to have them."""
 
     x: float
     y: float
@@ -42,6 +44,7 @@ Shape = Box | Label | Pip
 
 
 def _outlines() -> dict[str, list[list[Point]]]:
+    """Work out the polygons of each pip, with points as complex numbers."""
     turn = np.linspace(0, 2 * np.pi, 48, endpoint=False)
     circle = np.exp(1j * turn)
     rise = 13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn)

@@ -7,15 +7,20 @@ from fh_env.render.picture import HEIGHT, WIDTH, shapes
 from fh_env.render.shapes import OUTLINES, Box, Label, Shape
 from fh_env.render.text import to_text
 
-_PIPS = "".join(
-    f'<g id="fh-{kind}">'
-    + "".join('<polygon points="{}"/>'.format(" ".join(f"{x:.3f},{y:.3f}" for x, y in part)) for part in parts)
-    + "</g>"
-    for kind, parts in OUTLINES.items()
-)
+
+def _pip(kind: str) -> str:
+    polygons = ""
+    for polygon in OUTLINES[kind]:
+        points = " ".join(f"{x:.3f},{y:.3f}" for x, y in polygon)
+        polygons += f'<polygon points="{points}"/>'
+    return f'<g id="fh-{kind}">{polygons}</g>'
+
+
+_PIPS = "".join(map(_pip, OUTLINES))
 
 
 def to_svg(position: Position) -> str:
+    """Return a picture of a position as an SVG document, with `to_text` as its description."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH * 3 // 4}" role="img" '
         f'font-family="Helvetica, Arial, sans-serif"><desc>{html.escape(to_text(position))}</desc><defs>{_PIPS}</defs>'

@@ -15,7 +15,10 @@ class BusyError(FhError):
 
 @contextlib.contextmanager
 def locked(lock: Path, complaint: str, patience: float = 0) -> Iterator[None]:
-    """The system releases the lock when its process ends, however it ends. `patience` is in seconds."""
+    """Hold a lock file until the block ends, or raise `BusyError(complaint)` after `patience` seconds of waiting.
+
+    The system releases the lock when its process ends, however it ends.
+    """
     try:
         held = filelock.FileLock(lock).acquire(patience, poll_interval=0.005)
     except filelock.Timeout:

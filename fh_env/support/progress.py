@@ -11,7 +11,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 class Advance(Protocol):
     """Tells a progress bar how much is done, and perhaps changes its label."""
 
-    def __call__(self, done: float, label: str | None = None) -> None: ...
+    def __call__(self, done: float, label: str | None = None) -> None:
+        """Set how much is done in all, and the label too if one is given."""
 
 
 @contextlib.contextmanager

@@ -14,7 +14,7 @@ _STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if h
 
 @contextlib.contextmanager
 def _handled(numbers: Iterable[int], handler: Callable[[int, Any], Any]) -> Iterator[None]:
-    """Only the main thread hears signals."""
+    """Handle some signals until the block ends. Only the main thread hears signals, so in others it does nothing."""
     is_main = threading.current_thread() is threading.main_thread()
     earlier = {number: signal.signal(number, handler) for number in numbers if is_main}
     try:
@@ -26,7 +26,8 @@ def _handled(numbers: Iterable[int], handler: Callable[[int, Any], Any]) -> Iter
 
 def stops_as_ctrl_c() -> contextlib.AbstractContextManager[None]:
     """Let `kill`, a scheduler or a closed terminal stop the work as Ctrl-C does. `nohup` is respected."""
-    return _handled((each for each in _STOPS if signal.getsignal(each) is signal.SIG_DFL), signal.default_int_handler)
+    unhandled = [number for number in _STOPS if signal.getsignal(number) is signal.SIG_DFL]
+    return _handled(unhandled, signal.default_int_handler)
 
 
 class CtrlC:
@@ -37,7 +38,8 @@ class CtrlC:
     """
 
     def __init__(self) -> None:
-        self.pressed = self._holding = False
+        self.pressed = False
+        self._holding = False
         self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -52,7 +54,7 @@ class CtrlC:
 
     @contextlib.contextmanager
     def held_back(self) -> Iterator[None]:
-        """Steps that must all be taken once they are begun."""
+        """Put off Ctrl-C until the block ends, for steps that must all be taken once they are begun."""
         self._holding = True
         try:
             yield
@@ -69,7 +71,7 @@ class CtrlC:
 
 @contextlib.contextmanager
 def polite_stop() -> Iterator[threading.Event]:
-    """The first request to stop only sets the event, so that the work can be saved. A second Ctrl-C stops at once."""
+    """Give an event that the first request to stop sets, so that work can be saved. A second Ctrl-C stops at once."""
     asked = threading.Event()
 
     def hear(number: int, frame: object) -> None:
@@ -78,13 +80,14 @@ def polite_stop() -> Iterator[threading.Event]:
             raise KeyboardInterrupt
         asked.set()
 
-    with _handled((each for each in _STOPS if signal.getsignal(each) is not signal.SIG_IGN), hear):
+    not_ignored = [number for number in _STOPS if signal.getsignal(number) is not signal.SIG_IGN]
+    with _handled(not_ignored, hear):
         yield asked
 
 
 @contextlib.contextmanager
 def deaf_children() -> Iterator[None]:
-    """Processes started meanwhile are born deaf to the terminal, whose signals are their parent's to handle."""
+    """Start processes in this block deaf to the terminal, whose signals are their parent's to handle."""
     if sys.platform == "win32":
         yield
         return
@@ -96,5 +99,5 @@ def deaf_children() -> Iterator[None]:
 
 
 def ignore_ctrl_c() -> None:
-    """For such a process to call, since Windows cannot block a signal."""
+    """Make this process deaf to Ctrl-C. A child calls it because Windows cannot block a signal before it starts."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)

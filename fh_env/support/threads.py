@@ -10,11 +10,12 @@ Result = TypeVar("Result")
 
 
 def even_shares(size: int, threads: int) -> list[slice]:
+    """Cut `size` items into a slice for each thread, as evenly as can be."""
     return [slice(size * n // threads, size * (n + 1) // threads) for n in range(threads)]
 
 
 def share_out(work: Callable[[slice], Result], shares: Sequence[slice]) -> list[Result]:
-    """Do the first share here, and each of the rest on another thread."""
+    """Do the first share of the work here, and each of the rest on another thread. Return their results in order."""
     ours, *others = shares
     pending = [_workers(os.getpid(), len(others)).submit(work, share) for share in others]
     return [work(ours), *[each.result() for each in pending]]
@@ -22,5 +23,5 @@ def share_out(work: Callable[[slice], Result], shares: Sequence[slice]) -> list[
 
 @functools.cache
 def _workers(process: int, count: int) -> ThreadPoolExecutor:
-    """Kept by process, as a fork inherits the pool but not its threads."""
+    """Return a pool of threads. Each process keeps its own, as a fork inherits a pool but not its threads."""
     return ThreadPoolExecutor(count, "fh-env")

@@ -10,14 +10,14 @@ NUMBERS = dict(enumerate(["no", "one", "two", "three", "four", "five", "six", "s
 
 
 def plural(count: int, noun: str) -> str:
-    """A count with its noun, such as "no tricks", "1 trick" or "2,000 deals"."""
+    """Return a count with its noun, such as "no tricks", "1 trick" or "2,000 deals"."""
     if count == 0:
         return f"no {noun}s"
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def in_a_list(items: Iterable[object], conjunction: str = "and") -> str:
-    """Some items as a sentence lists them, such as "spades, clubs and hearts"."""
+    """Return some items as a sentence lists them, such as "spades, clubs and hearts"."""
     words = [str(item) for item in items]
     if len(words) < 2:
         return "".join(words)
@@ -25,10 +25,10 @@ def in_a_list(items: Iterable[object], conjunction: str = "and") -> str:
 
 
 def printable(text: object) -> str:
-    """Text from a user's file, with control characters spelled out so that they cannot command a terminal."""
+    """Return a user's text with its control characters spelled out, so that they cannot command a terminal."""
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in str(text))
 
 
 def quoted(word: str | os.PathLike[str]) -> str:
-    """A word or a path as it must be typed in a command on this system."""
+    """Return a word or a path as it must be typed in a command on this system."""
     return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(os.fspath(word))

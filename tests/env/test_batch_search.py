@@ -1,5 +1,7 @@
 """A batch started from chosen positions, copied, played out, and packed."""
 
+import functools
+
 import numpy as np
 import pytest
 import torch
@@ -8,7 +10,7 @@ import fh_agents
 import fh_train
 from fh_env import ACTIONS, Batch, Game, IllegalMoveError, dataset
 from fh_env.notation.names import CARD_NAMES
-from helpers import TABLES, auction, contract, positions
+from helpers import TABLES, auction, contract, play, positions
 
 
 def test_packed_observations_are_the_same_bits(preset):
@@ -17,7 +19,8 @@ def test_packed_observations_are_the_same_bits(preset):
         assert np.array_equal(packed.observation, np.packbits(plain.observation, 1, "little"))
         for name in "seat", "action_mask", "reward", "terminated":
             assert np.array_equal(getattr(packed, name), getattr(plain, name))
-        packed.step(actions := plain.random_actions())
+        actions = plain.random_actions()
+        packed.step(actions)
         plain.step(actions)
     assert (packed.observation.dtype, packed.observation.shape) == (np.uint8, (70, 184))
     assert torch.equal(fh_train.unpack(torch.tensor(packed.observation)), torch.tensor(plain.observation).float())
@@ -76,6 +79,32 @@ def test_deals_start_at_their_first_call_and_a_copy_goes_its_own_way():
     for _ in range(80):
         twin.step(twin.random_actions())
     assert np.array_equal(twin.observation, batch.observation)
+
+
+def next_deals(batch):
+    """The hands that each table is dealt next, once everybody has passed."""
+    for _ in range(batch.rules.seats):
+        batch.step(np.full(len(batch), ACTIONS.index("PASS")))
+    return [batch.game(n).hands for n in range(len(batch))]
+
+
+@pytest.mark.parametrize("start", ["games", "deals", "view"])
+def test_later_deals_follow_the_seed_and_differ_between_tables(start):
+    game = Game(seed=0)
+    make = {
+        "games": functools.partial(Batch.from_games, [game] * 20),
+        "deals": functools.partial(Batch.from_deals, [game.deal] * 20),
+        "view": functools.partial(Batch.from_view, game.view(), 20),
+    }[start]
+    deals = next_deals(make(seed=1))
+    assert deals == next_deals(make(seed=1))
+    assert len({*deals, *next_deals(make(seed=2)), *next_deals(make()), *next_deals(make())}) == 80
+
+
+def test_a_batch_never_deals_its_games_own_future():
+    game = Game(seed=0)
+    deals = next_deals(Batch.from_games([game] * 3, seed=0))
+    assert play(game, "PASS PASS PASS PASS").hands not in deals
 
 
 def test_what_cannot_start_or_go_on_is_refused():

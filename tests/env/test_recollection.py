@@ -5,7 +5,6 @@ import random
 import pytest
 
 from fh_env import DealError, FhError, IllegalMoveError, Phase, View
-from fh_env.notation.parsing import parse_cards
 from fh_env.recollection import Recollection
 from fh_env.records import Record
 from helpers import SOUTH, TABLES, positions
@@ -111,29 +110,6 @@ def test_too_many_voids_for_the_cards_left_are_refused():
 def test_an_impossible_start_is_refused(change, reason):
     with pytest.raises(DealError, match=reason):
         View.of(**{"hand": HAND, "dealer": 3} | change)
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        "joker jh jd ah kh as 7s 5c 4d 9d",
-        "Joker, ♥AKJ ♦J94 ♠A7 ♣5",
-        "joker ♥JK ♥A ♦J94 ♠A7 5c",
-        "joker, hearts A K J, diamonds J 9 4, ace of spades, 7 of spades, 5 of clubs",
-        "joker ♥ A, K, J ♦ J, 9, 4 ♠ A, 7 ♣ 5",
-        "JK HJ DJ HA HK SA S7 C5 D4 D9",
-        "jk J♥ J♦ A♥ K♥ A♠ 7♠ 5♣ 4♦ 9♦",
-    ],
-)
-def test_a_hand_reads_as_people_type_it(typed):
-    assert sorted(parse_cards(typed)) == sorted(HAND)
-
-
-def test_a_rank_is_never_given_to_a_suit_that_may_not_be_its_own():
-    assert parse_cards("♥ A K ♣ - ♠ 5") == ["HA", "HK", "S5"]
-    for typed, culprit in ("♥ A K 5 of clubs", "♥ A K 5"), ("ah 9x ks", "'9x'"):
-        with pytest.raises(FhError, match=culprit):
-            parse_cards(typed)
 
 
 def test_moves_read_as_people_type_them():

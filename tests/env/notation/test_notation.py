@@ -14,15 +14,16 @@ CARDS = {
     "DJ": ["jd", "J♦", "jack diamonds", "knave of diamonds"],
     "SK": ["ks", "sk", "king of spades"],
     "C7": ["7c", "c7", "seven of clubs", "7 club"],
-    "JK": ["joker", "JK", "the Joker", "🃏"],
+    "JK": ["joker", "JK", "the Joker", "🃏", "jkr", "bird"],
     "JK:H": ["JK:H", "jkh", "joker hearts", "Joker as hearts", "jk as h", "joker ♥"],
     "JK:S": ["joker s", "joker as spades"],
 }
 CALLS = {
     "7NT": ["7nt", "7n", "7 NT", "7 no trumps", "7 no-trump", "7 no  trumps", "7notrumps", "seven no", "nt7"],
     "10H": ["10h", "♥10", "ten hearts"],
-    "6S": ["6s", "6♠", "s6", "Six Spades"],
-    "MIS": ["misere", "Misère", "mise\u0300re", "MIS", "nullo"],
+    "6S": ["6s", "6♠", "s6", "Six Spades", "iS", "i♠", "inkle spades"],
+    "6NT": ["iNT", "int"],
+    "MIS": ["misere", "Misère", "mise\u0300re", "MIS", "nullo", "closed misere"],
     "OMIS": ["open misere", "open-misère", "OMIS", "om"],
     "PASS": ["p", "Pass", "pass.", "no bid"],
 }
@@ -63,7 +64,9 @@ def test_a_bid_out_of_range_says_so(text):
         parse_move(text, bidding=True)
 
 
-@pytest.mark.parametrize("text", ["", "7", "hearts", "1h", "kj", "joker nt", "7h 8h", "7h" + " " * 100 + "x"])
+@pytest.mark.parametrize(
+    "text", ["", "7", "hearts", "1h", "kj", "joker nt", "is", "hearts I", "7h 8h", "7h" + " " * 100 + "x"]
+)
 def test_nonsense_is_refused_with_examples(text):
     with pytest.raises(MalformedMoveError, match="is not a card: try"):
         parse_move(text, bidding=False)
