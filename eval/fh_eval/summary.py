@@ -44,10 +44,7 @@ def summarise_league(league: League) -> RenderableType:
     for place, standing in zip(places, league.standings, strict=True):
         label = Text(f"{place} {standing.name}")
         standings.add_row(label, str(standing.rating), wording.lead(standing))
-        cells = [
-            "" if other is standing else wording.pairing(league, standing.team, other.team)
-            for other in league.standings
-        ]
+        cells = [_cross_table_cell(league, standing.team, other.team) for other in league.standings]
         cross_table.add_row(label, *cells)
     heading = Text(wording.league_extent(league), "bold")
     footnote = f"Intervals are 95%. {wording.NOT_SIGNIFICANT} marks a difference that is not significant."
@@ -141,6 +138,13 @@ def _timing(result: Result) -> list[Text]:
         Text(f"Time a decision: {each}"),
         Text(f"In all: {wording.duration(result.seconds)}, {speed} hands a second"),
     ]
+
+
+def _cross_table_cell(league: League, team: int, other: int) -> str:
+    if team == other:
+        return ""
+    # A win rate's interval goes under it, in few characters, so that a column stays narrow.
+    return wording.pairing(league, team, other).replace(" (", "\n(").replace(" to ", "–")
 
 
 def _phases(diagnosis: Diagnosis) -> Table:

@@ -6,13 +6,15 @@ import sys
 import time
 
 import numpy as np
+import onnx
 import pytest
 
+from fh_agents.catalogue import WEIGHTS
 from fh_env import records
 from fh_env.commands.main import main
 from fh_env.support.signals import CtrlC
 from fh_env.support.words import quoted
-from fh_eval import duplicate
+from fh_eval import duplicate, duplicate_matches
 
 
 def test_eval_reports_in_words(fh):
@@ -51,6 +53,8 @@ def test_league_writes_its_report(fh, mine):
     assert ran.status == 0
     assert ran.out.index("1 club-v1") < ran.out.index("2 club-v1+beginner-v1") < ran.out.index("3 beginner-v1")
     assert "Cross-table" in (mine / "league.html").read_text("utf-8")
+    rate = duplicate_matches("beginner", "club", pairs=10).win_rate
+    assert f"({100 * rate.low:.1f}–{100 * rate.high:.1f})" in fh("league beginner club --matches 10").out
     ran = fh("league beginner club --matches 20 --json --out other.html")
     assert json.loads(ran.out)["unit"] == "Elo"
     assert "In Elo" in (mine / "other.html").read_text("utf-8")
@@ -74,6 +78,20 @@ def test_an_agents_notice_of_the_rules_is_shown_once(fh, command):
     ran = fh(f"{command} --house slam=off")
     assert ran.status == 0
     assert ran.errors.count("fh: Wary expects slams.\n") == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a file's name cannot hold an escape there")
+@pytest.mark.parametrize("command", ["eval club", "league club", "diagnose --mistakes 0"])
+def test_a_tiers_name_and_metadata_cannot_command_the_terminal(fh, command):
+    escape = "\x1b]0;title\x07"
+    tier = onnx.load(WEIGHTS / "adept-v2-australian.onnx")
+    [entry] = tier.metadata_props
+    entry.value = json.dumps(json.loads(entry.value) | {"name": escape, "about": escape})
+    onnx.save(tier, f"{escape}.onnx")
+    ran = fh(f"{command} --deals 1 --house slam=off", f"{escape}.onnx")
+    assert ran.status == 0
+    assert r"\x1b]0;title\x07.onnx" in ran.out
+    assert "\x1b" not in ran.out + ran.errors
 
 
 def test_puzzles_shows_what_went_wrong(fh):
