@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from fh_env import records
-from fh_env.errors import FhError
+from fh_env.support.files import claim_output
+from fh_env.support.words import plural
 
 
 def convert(
@@ -18,14 +19,14 @@ def convert(
     force: Annotated[bool, typer.Option("--force", help="Replace the target if it exists.")] = False,
 ) -> None:
     """Convert records between JSON Lines and the PBN or PTN files of Trickster Cards."""
-    if target.is_file() and not force:
-        raise FhError(f"{target} exists: add --force to replace it")
     count = 0
 
-    def hands() -> Iterator[records.Record]:
+    def counted_hands() -> Iterator[records.Record]:
         nonlocal count
-        for count, record in records.read_numbered(source):  # noqa: B007
+        for number, record in records.read_numbered(source):
+            count = number
             yield record
 
-    records.write(target, hands(), records.format_of(target))
-    typer.echo(f"Wrote {count} hand{'s' * (count != 1)} to {target}.", err=True)
+    with claim_output(target, force):
+        records.write(target, counted_hands())
+    typer.echo(f"Wrote {plural(count, 'hand')} to {target}.", err=True)

@@ -25,19 +25,22 @@ def replay(
     ] = None,
 ) -> None:
     """Step through recorded hands, move by move."""
-    waits = sys.stdin.isatty() and sys.stdout.isatty() if step is None else step
+    if step is None:
+        step = sys.stdin.isatty() and sys.stdout.isatty()
     for number, record in records.read_numbered(file, hand):
-        if not _show(record, number, None if seat is None else parse_seat(seat, record.rules.seats), waits):
+        viewer = None if seat is None else parse_seat(seat, record.rules.seats)
+        if not _show(record, number, viewer, waits=step):
             return
 
 
 def _show(record: Record, number: int, viewer: int | None, waits: bool) -> bool:
-    """Return whether to go on to the next hand."""
+    """Show one hand, and return whether to go on to the next."""
     print(f"Record {number}, {record.heading}")
     moves = 0
     while moves <= len(record.moves):
         game = record.replay(moves)
-        print(f"\n{_last_move(record, moves, viewer)}\n{to_text(game if viewer is None else game.view(viewer))}")
+        print(f"\n{_last_move(record, moves, viewer)}")
+        print(to_text(game if viewer is None else game.view(viewer)))
         key = _ask() if waits else ""
         if key in ("n", "q"):
             return key == "n"
@@ -56,10 +59,13 @@ def _ask() -> str:
 def _last_move(record: Record, moves: int, viewer: int | None) -> str:
     if not moves:
         return "The deal"
-    before, move = record.replay(moves - 1), pretty(record.moves[moves - 1])
+    before = record.replay(moves - 1)
+    move = pretty(record.moves[moves - 1])
     mover = int(before.table["to_act"])
     if before.phase is Phase.DISCARD:
-        deed = f"discards {move if viewer in (None, mover) else 'a card'}"
+        deed = f"discards {move}" if viewer in (None, mover) else "discards a card"
+    elif before.phase is Phase.PLAY:
+        deed = f"plays {move}"
     else:
-        deed = f"plays {move}" if before.phase is Phase.PLAY else "passes" if move == "pass" else f"bids {move}"
+        deed = "passes" if move == "pass" else f"bids {move}"
     return f"Move {moves} of {len(record.moves)}: {SEAT_NAMES[mover]} {deed}"

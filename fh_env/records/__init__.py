@@ -3,7 +3,6 @@
 import io
 import itertools
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,10 +10,10 @@ from pathlib import Path
 from fh_env.errors import RecordWarning
 from fh_env.records import jsonl
 from fh_env.records.jsonl import MAX_DEPTH
-from fh_env.records.lines import MAX_LINE, lines_of
-from fh_env.records.ptn import reading, writing
+from fh_env.records.lines import MAX_LINE, Line, LineError, Notify, lines_of
+from fh_env.records.ptn import reading, tags, writing
 from fh_env.records.record import MAX_NAME, VERSION, Record, RecordError
-from fh_env.support.files import atomic_writer, open_text
+from fh_env.support.files import NotTextError, atomic_writer, open_text
 
 __all__ = [
     "FORMATS",
@@ -33,46 +32,57 @@ __all__ = [
 ]
 
 FORMATS: dict[str, Callable[[Record], str]] = {"jsonl": jsonl.text_of, "ptn": writing.text_of}
-
-_OPENS_PTN = re.compile(r'%|\[\s*[A-Za-z]\w*\s*"')
+"""The name of each format, with the function that writes one record in it."""
 
 
 def dumps(records: Iterable[Record], format: str = "jsonl") -> str:
+    """Write records as text. In either format, two such texts joined are one valid file."""
     return "".join(_texts(records, format))
 
 
-def write(path: str | os.PathLike[str], records: Iterable[Record], format: str = "jsonl") -> None:
-    """Take the records one at a time. `path` changes only once all are written."""
+def write(path: str | os.PathLike[str], records: Iterable[Record], format: str | None = None) -> None:
+    """Write records to a file, by default in the format that its name asks for.
+
+    They are taken one at a time, and the file changes only once all are written.
+    """
     with atomic_writer(path) as file:
-        for text in _texts(records, format):
+        for text in _texts(records, format or format_of(path)):
             file.write(text.encode())
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
-    """The one that a file's name asks for."""
+    """Name the format that a file's name asks for: "ptn" if it ends in .ptn or .pbn, and otherwise "jsonl"."""
     return "ptn" if Path(path).suffix.lower() in (".ptn", ".pbn") else "jsonl"
 
 
 def read(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """Yield the records one at a time. A bad one raises `RecordError`, which names the line and the cause."""
-    with open_text(path) as text:
-        yield from _parse(text, f"{os.fspath(path)}, ", _warn)
+    """Yield the records of a file in either format, one at a time, checking each by playing it through.
+
+    A bad one raises `RecordError`, which names the line and the cause. Whatever the file leaves in doubt, such as a
+    last record that is cut off, gives a `RecordWarning`.
+    """
+    try:
+        with open_text(path) as file:
+            yield from _parse(file, f"{os.fspath(path)}, ", _warn)
+    except NotTextError as error:
+        raise RecordError(str(error)) from None
 
 
 def read_numbered(path: str | os.PathLike[str], only: int | None = None) -> Iterator[tuple[int, Record]]:
-    """Each record with its place in the file, from 1, or `only` that one. To find none is an error."""
+    """Yield each record with its place in the file, from 1, or `only` that one. To find none is an error."""
     count = 0
     for count, record in enumerate(read(path), 1):
         if only in (None, count):
             yield count, record
         if only == count:
             return
-    if count < (only or 1):
-        raise RecordError(f"{os.fspath(path)} has no hand {only or 1}: it holds {count}")
+    wanted = only or 1
+    if count < wanted:
+        raise RecordError(f"{os.fspath(path)} has no hand {wanted}: it holds {count}")
 
 
 def loads(text: str, notify: Callable[[str], None] | None = None) -> Iterator[Record]:
-    """`notify` is given what would otherwise be each `RecordWarning`."""
+    """Yield the records in some text, as `read` does. `notify` is told what would otherwise be each warning."""
     return _parse(io.StringIO(text, newline=None), "", notify or _warn)
 
 
@@ -80,12 +90,26 @@ def _warn(notice: str) -> None:
     warnings.warn(notice, RecordWarning, stacklevel=2)
 
 
-def _parse(text: io.TextIOBase, source: str, notify: Callable[[str], None]) -> Iterator[Record]:
-    """The first line says which format it is."""
-    lines = lines_of(text, source)
-    if first := next(lines, None):
-        lines = itertools.chain([first], lines)
-        yield from reading.records_in(lines, notify) if _OPENS_PTN.match(first.text) else jsonl.records_in(lines)
+def _parse(file: io.TextIOBase, source: str, notify: Notify) -> Iterator[Record]:
+    """Read the format whose opening comes first, after any title."""
+    lines = lines_of(file, source)
+    seen: list[Line] = []
+    size = 0
+    for line in lines:
+        seen.append(line)
+        ptn_opening = tags.OPENING.search(line.text)
+        json_opening = jsonl.OPENING.search(line.text, 0, ptn_opening.start() if ptn_opening else MAX_LINE)
+        if json_opening or ptn_opening:
+            records_in = jsonl.records_in if json_opening else reading.records_in
+            yield from records_in(itertools.chain(seen, lines), notify)
+            return
+        size += len(line.text)
+        if size > MAX_LINE:
+            break
+    text = " ".join(line.text for line in seen)
+    if text.strip("[] "):  # An empty file or array holds no records, and is no mistake.
+        forms = 'ours start with {"version": and Trickster\'s with [Event "'
+        raise LineError.at(seen[0], f"{text!r:.40} is not a record: {forms}")
 
 
 def _texts(records: Iterable[Record], format: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from fh_env import Rules, records
+from fh_env import Game, Rules, records
 from fh_env.errors import RecordWarning
 from fh_env.records import Record, RecordError
 from helpers import NORTH, WEST, contract, fh, play, positions
@@ -43,6 +43,7 @@ TRICKSTER = [
     Rules(one_round=True, inkles=True, misere_any_time=True, stop=False, must_bid_to_win=False),
     Rules(final_pass=False, passes_to_end=3, misere_by_value=True, misere_any_time=True),
     Rules(seats=3, pack=33, misere_any_time=True),
+    Rules(target=1000, open_misere_over=8),
 ]
 
 
@@ -74,8 +75,49 @@ def test_an_untidy_file():
     ],
 )
 def test_a_file_as_people_save_it(resave, tmp_path):
-    (path := tmp_path / "hand.txt").write_bytes(resave(UNTIDY))
+    path = tmp_path / "hand.txt"
+    path.write_bytes(resave(UNTIDY))
     assert list(records.read(path)) == [read(UNTIDY)]
+
+
+def test_tags_may_share_a_line():
+    assert read(UNTIDY.replace('"]\n[West', '"] [West').replace('"]\n[East', '"][East')) == read(UNTIDY)
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [("Ann (1234567 Dis)", "Ann"), ("Ann(1234567)", "Ann"), ("Ann (Auto Dis)", "Ann"), ("Ann (2nd)", "Ann (2nd)")],
+)
+def test_an_account_number_is_dropped_from_a_name(written, name):
+    assert read(UNTIDY.replace("Player (77)", written)).players[0] == name
+
+
+@pytest.mark.parametrize(
+    ("keys", "rules"),
+    [
+        ('"gameOverScore":1000', Rules(target=1000)),
+        ('"openNulloAfter8":true', Rules(open_misere_over=8)),
+        ('"openNulloAfter8":false,"isFaceUp":true,"players":4,"isPartnership":true', Rules()),
+    ],
+)
+def test_tricksters_other_options(keys, rules):
+    assert read(UNTIDY.replace('"noWatching":true', keys)).rules == rules
+
+
+def test_a_game_for_three_says_so():
+    hand = Record.of(contract("7H", Rules(seats=3, pack=33)))
+    text = records.dumps([hand], "ptn")
+    assert r"\"players\":3,\"isPartnership\":false" in text
+    assert read(text) == hand
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(seats=3, pack=33)], ids=repr)
+def test_the_deal_starts_from_the_dealer(rules):
+    for dealer, letter in enumerate("SWE" if rules.seats == 3 else "SWNE"):
+        hand = Record.of(Game(rules, deal=Game(rules, seed=0).deal | {"dealer": dealer}))
+        text = records.dumps([hand], "ptn")
+        assert f'[Deal "{letter}:' in text
+        assert read(text.replace(f'[Dealer "{letter}"]', "")) == hand
 
 
 @pytest.mark.parametrize("cut", ["[Play", "[CardsRemoved", "[CardsAdded"])
@@ -100,7 +142,11 @@ def test_a_record_may_stop_anywhere(cut):
         ("SK S9 S5 SA", "SK S9 D4 SA", "line 23: 4♦ by South: .*follow"),
         ("- - - DA", "- - D4 DA", "line 24: 4♦ by South: North is to play"),
         ("D7CJCQ", "D7CJ", "line 13: Undealt has 2 cards"),
-        ('[Dealer "E"]\n', "", "line 2: .*no Dealer"),
+        ('[Dealer "E"]\n', "", "line 15: the auction starts on the dealer's left"),
+        ('[GameCode "FiveHundred"]\n', "", "line 2: .*no GameCode"),
+        ('"noWatching":true', '"players":3', "line 5: .*players 3, which we lack for a Deal of 4 hands"),
+        ('"noWatching":true', '"isPartnership":false', "line 5: .*isPartnership false"),
+        ('"noWatching":true', '"gameOverScore":505', "line 5: .*gameOverScore.*multiple of 10"),
         ("T9.T9.T98.T98 65.54.654.765", "- -", "line 12: .*unknown"),
         ("Tuesday", "x" * records.MAX_LINE, "line 2: the line is longer"),
         ("- - - DA\n", "- - - -\n" * 10_000, "the record is longer"),
@@ -144,7 +190,8 @@ def test_a_spelling_of_our_own_is_named_in_a_comment():
 
 
 def test_a_damaged_file_reads_or_is_refused():
-    rng, outcomes = random.Random(0), set()
+    rng = random.Random(0)
+    outcomes = set()
     pieces = [*'"[]{}:.-%\n JHi♠0\\', "JH", "Pass", "Misere", "9" * 30, "\x00", "\ud800", '[Event "x"]\n']
     for _ in range(1500):
         text = UNTIDY
@@ -174,7 +221,8 @@ def test_convert_goes_both_ways_and_replay_reads_either(tmp_path, capsys):
 
 
 def test_convert_loses_nothing(tmp_path, capsys):
-    source, target = tmp_path / "hand.jsonl", tmp_path / "hand.ptn"
+    source = tmp_path / "hand.jsonl"
+    target = tmp_path / "hand.ptn"
     records.write(source, [Record.of(contract("7H")), Record.of(contract("7H", Rules(slam=False)))])
     target.write_text("precious")
     for flags, reason in ([], "--force"), (["--force"], "hand 2: Trickster's files have no known way to say slam"):

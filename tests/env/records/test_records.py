@@ -1,3 +1,5 @@
+"""Records in our own format, and `fh replay`."""
+
 import io
 import json
 
@@ -11,7 +13,9 @@ from helpers import fh
 
 def match(rules="australian", seed=0):
     """The hands of a random match."""
-    game, rng, hands = Game(Rules.of(rules, target=1500), seed=seed), np.random.default_rng(seed), []
+    game = Game(Rules.of(rules, target=1500), seed=seed)
+    rng = np.random.default_rng(seed)
+    hands = []
     while not game.is_over:
         earlier = game.last_hand
         game.step(rng.choice(game.legal_actions))
@@ -85,14 +89,12 @@ def test_a_file_as_people_save_it_reads_the_same(path, kept, resave):
         ({"players": ["one"]}, "4 names"),
         ({"match": []}, "match must be text"),
         ({"hand": 0}, "whole number"),
-        (b"{", "not JSON"),
-        (b"[]", "JSON object"),
+        (b"{'version': 1}", "not JSON: Expecting property name enclosed in double quotes"),
         (b'{"hand": 1, "Hand": 2}', "twice"),
-        (b'{"match": "\xe9"}', "not UTF-8"),
-        pytest.param(b"9" * 5000, "too large", id="digits"),
-        pytest.param(b"[" * 50_000, "nested more than 8", id="deep"),
-        pytest.param(b'"\\' * 30_000, "not JSON", id="escapes"),
-        pytest.param(b" " * 100_000, "longer than", id="long"),
+        pytest.param(b'{"hand": ' + b"9" * 5000 + b"}", "too large", id="digits"),
+        pytest.param(b'{"hand": ' + b"[" * 50_000, "nested more than 8", id="deep"),
+        pytest.param(b"{" + b'"\\' * 30_000 + b'""}', "not JSON", id="escapes"),
+        pytest.param(b'{"match": "' + b"x" * 100_000, "longer than", id="long"),
     ],
 )
 def test_a_bad_record_names_its_line_and_cause(path, kept, change, cause):
@@ -102,6 +104,15 @@ def test_a_bad_record_names_its_line_and_cause(path, kept, change, cause):
     assert next(reading) == kept[0]
     with pytest.raises(RecordError, match=f"match.jsonl, line 3: .*{cause}"):
         next(reading)
+
+
+def test_a_file_that_is_not_text_is_named_but_a_replacement_character_is_a_name_like_any_other(path):
+    hand = Record.of(Game(seed=0), match="\ufffd")
+    path.write_text(json.dumps(hand.to_dict(), ensure_ascii=False), "utf-8")
+    assert list(records.read(path)) == [hand]
+    path.write_bytes(b'{"match": "\xe9"}')
+    with pytest.raises(RecordError, match=r"match\.jsonl is not UTF-8"):
+        list(records.read(path))
 
 
 def test_a_failed_write_leaves_the_old_file(path, kept):
@@ -135,7 +146,7 @@ def test_replay_obeys_keys(path, capsys, monkeypatch):
 
 def test_replay_keeps_names_as_text(tmp_path, capsys):
     records.write(tmp_path / "odd", [Record.of(Game(), match="\x1b[2J\ud800")])
-    assert "match ?[2J?" in fh(capsys, "replay", tmp_path / "odd")
+    assert r"match \x1b[2J\ud800" in fh(capsys, "replay", tmp_path / "odd")
 
 
 def test_replay_says_what_is_wrong(path, capsys):
