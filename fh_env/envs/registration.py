@@ -5,6 +5,7 @@ import pettingzoo
 
 
 def register() -> None:
+    """Tell Gymnasium and PettingZoo how to make each environment from its id."""
     gymnasium.register(
         "FiveHundred-v0",
         "fh_env.envs.single:FiveHundredEnv",

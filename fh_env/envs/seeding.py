@@ -6,14 +6,14 @@ import numpy as np
 
 
 class FollowsNpRandom:
-    """For an `Env` or a `VectorEnv`. A seed starts a run of deals, which lasts as long as `np_random` is the same."""
+    """A mixin for an `Env` or a `VectorEnv`, whose run of deals lasts as long as `np_random` is the same."""
 
     np_random: Any
     np_random_seed: Any
     _followed: np.random.Generator | None = None
 
     def _seed_of_deals(self, seed: int | None) -> int | None:
-        """None if the run of deals carries on."""
+        """Choose the seed of a new run of deals, or None if the present run carries on."""
         if seed is not None or self.np_random is self._followed:
             return seed
         # Gymnasium knows no seed for a generator that the user has set, and says -1.

@@ -14,14 +14,17 @@ Observation = dict[str, NDArray[np.int8]]
 
 
 def observation_space() -> spaces.Space[Any]:
+    """Make the space of what one seat is shown: its observation and its action mask."""
     return spaces.Dict(observation=_flags(OBSERVATION_SIZE), action_mask=_flags(ACTION_COUNT))
 
 
 def action_space() -> spaces.Space[np.int64]:
+    """Make the space of every call and card, legal or not."""
     return spaces.Discrete(ACTION_COUNT)
 
 
 def state_space() -> spaces.Box:
+    """Make the space of `state()`, which shows every card."""
     return _flags(STATE_SIZE)
 
 

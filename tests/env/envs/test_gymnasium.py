@@ -1,3 +1,5 @@
+"""The Gymnasium environment."""
+
 import copy
 import pickle
 
@@ -25,7 +27,8 @@ class Caller:
     """Makes one call if it can, and otherwise the last legal move: a pass, or its highest-numbered card."""
 
     def __init__(self, call="PASS"):
-        self.call, self.seats = ACTIONS.index(call), set()
+        self.call = ACTIONS.index(call)
+        self.seats = set()
 
     def act(self, view):
         self.seats.add(view.seat)
@@ -33,18 +36,22 @@ class Caller:
 
 
 def trace(env, steps):
-    seen, rng = [], np.random.default_rng(0)
+    seen = []
+    rng = np.random.default_rng(0)
     for _ in range(steps):
         seen.append(env.step(rng.choice(np.flatnonzero(env.unwrapped.action_masks()))))
-        if seen[-1][2] or seen[-1][3]:
+        _, _, terminated, truncated, _ = seen[-1]
+        if terminated or truncated:
             seen.append(env.reset())
     return seen
 
 
+@pytest.mark.integration
 def test_gymnasium_check(preset, episode):
     check_env(make(rules=preset, episode=episode, opponents="random", seat="random").unwrapped)
 
 
+@pytest.mark.integration
 def test_gymnasium_check_of_the_rllib_wrapper():
     env = fh_env.for_rllib(make())
     assert set(env.reset(seed=0)[0]) == {"observations", "action_mask"}
@@ -145,7 +152,8 @@ def test_a_class_is_not_taken_for_an_agent():
 
 
 def test_a_seed_fixes_the_named_agents_on_a_reused_env():
-    env, traces = make(opponents="random", partner="beginner", seat="random"), []
+    env = make(opponents="random", partner="beginner", seat="random")
+    traces = []
     for _ in range(2):
         traces.append([env.reset(seed=4), *trace(env, 100)])
     assert data_equivalence(*traces, exact=True)

@@ -1,14 +1,14 @@
 """What Gymnasium's own environments do, and so what its users expect."""
 
-import io
-import sys
-
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from fh_env import Game
+from fh_env.envs import episode_statistics
+from fh_env.envs.vector import FiveHundredVectorEnv
 
 ID = "fh_env:FiveHundred-v0"
 MAKERS = {
@@ -22,13 +22,15 @@ def first_sight(env, **arguments):
 
 
 def passes(envs):
-    return 84 - envs.action_masks()[:, ::-1].argmax(1)
+    """The highest legal action at each table, which in the auction is a pass."""
+    return 84 - envs.unwrapped.action_masks()[:, ::-1].argmax(1)
 
 
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
 def test_np_random_seed_replays_an_unseeded_run(make):
     env = make()
-    first, second = first_sight(env), first_sight(env)
+    first = first_sight(env)
+    second = first_sight(env)
     assert first != second
     assert [first_sight(env, seed=env.np_random_seed), first_sight(env)] == [first, second]
 
@@ -36,7 +38,8 @@ def test_np_random_seed_replays_an_unseeded_run(make):
 @pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
 def test_the_deals_follow_a_generator_that_the_user_sets(make):
     def sight(seed):
-        (env := make()).reset(seed=0)
+        env = make()
+        env.reset(seed=0)
         env.np_random = np.random.default_rng(seed)
         return first_sight(env)
 
@@ -73,18 +76,35 @@ def test_call_and_get_attr_answer_for_each_table():
             envs.call(name)
 
 
-def test_an_older_gymnasium_is_warned_of_its_statistics(monkeypatch, recwarn):
-    monkeypatch.setattr("fh_env.envs.vector._MISCOUNTS_SAME_STEP", True)
-    gymnasium.make_vec(ID, 2, autoreset_mode="NextStep")
-    assert not recwarn
-    with pytest.warns(UserWarning, match="RecordEpisodeStatistics"):
-        gymnasium.make_vec(ID, 2)
+def assert_counts_rightly(envs):
+    envs.reset(seed=0)
+    returns = np.zeros(envs.num_envs)
+    lengths = np.zeros(envs.num_envs, int)
+    for _ in range(60):
+        _, rewards, terminated, truncated, infos = envs.step(passes(envs))
+        returns += rewards
+        lengths += 1
+        ended = terminated | truncated
+        if ended.any():
+            assert infos["_episode"].tolist() == ended.tolist()
+            assert infos["episode"]["l"][ended].tolist() == lengths[ended].tolist()
+            assert infos["episode"]["r"][ended] == pytest.approx(returns[ended])
+        returns[ended] = 0
+        lengths[ended] = 0
+    assert envs.episode_count > 3 * envs.num_envs
 
 
-def test_a_console_without_suit_symbols_is_shown_letters(monkeypatch):
-    monkeypatch.setattr(sys, "stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252"))
-    gymnasium.make(ID, render_mode="human").reset(seed=0)
-    console.seek(0)
-    shown = console.read()
-    assert "South" in shown
-    assert "?" not in shown
+@pytest.mark.filterwarnings("error")
+def test_episode_statistics_are_right_by_default():
+    assert_counts_rightly(RecordEpisodeStatistics(gymnasium.make_vec(ID, 8, episode="hand")))
+
+
+@pytest.mark.skipif(episode_statistics.MISCOUNTS, reason="this Gymnasium is corrected already")
+def test_the_correction_for_gymnasium_before_1_4(monkeypatch):
+    envs = RecordEpisodeStatistics(gymnasium.make_vec(ID, 8, episode="hand"))
+    envs._autoreset_mode = AutoresetMode.NEXT_STEP  # Those versions count every mode as this one.
+    with pytest.raises(AssertionError):
+        assert_counts_rightly(envs)
+    monkeypatch.setattr(RecordEpisodeStatistics, "step", RecordEpisodeStatistics.step)  # To have it put back.
+    episode_statistics.correct_for(FiveHundredVectorEnv)
+    assert_counts_rightly(envs)

@@ -5,18 +5,35 @@ import warnings
 import gymnasium
 import numpy as np
 import pytest
-from sb3_contrib import MaskablePPO
 
 import fh_env
-from fh_train.sb3 import FiveHundredVecEnv
 
 
-def test_sb3_is_told_each_episodes_reward_and_length():
-    model = MaskablePPO("MultiInputPolicy", FiveHundredVecEnv(8, episode="hand"), n_steps=32, n_epochs=1, seed=0)
-    episodes = model.learn(256).ep_info_buffer
-    assert len(episodes) >= 16
-    assert all(0 < each["l"] < 20 and abs(each["r"]) <= 6.2 for each in episodes)
-    assert any(each["r"] for each in episodes)
+def test_rllibs_keys_in_the_aec_environment():
+    env = fh_env.for_rllib(fh_env.env())
+    env.reset(seed=0)
+    observation = env.last()[0]
+    assert observation in env.observation_space("player_0")
+    assert np.array_equal(observation["observations"], env.unwrapped.last()[0]["observation"])
+
+
+@pytest.mark.filterwarnings("error")
+def test_rllibs_check_may_step_with_a_sample_but_a_policy_may_not_ignore_the_mask(preset, episode):
+    """RLlib takes the spaces once, resets with this seed, and steps with a sample for which it gives no mask."""
+    env = fh_env.for_rllib(fh_env.env(preset, episode, max_hands=2))
+    spaces = {agent: env.action_space(agent) for agent in env.possible_agents}
+    env.reset(seed=42, options={})
+    with pytest.raises(fh_env.IllegalMoveError):
+        env.step(0)
+    for agent in env.agent_iter():
+        env.step(None if env.unwrapped.game.is_over else spaces[agent].sample())
+    assert env.unwrapped.game.is_over
+    assert spaces["player_0"] == fh_env.env().action_space("player_0")
+
+
+def test_rllib_is_not_given_the_parallel_environments_empty_masks():
+    with pytest.raises(TypeError, match=r"use fh_env\.env\(\)"):
+        fh_env.for_rllib(fh_env.parallel_env())
 
 
 def test_tianshous_keys():

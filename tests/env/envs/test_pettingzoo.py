@@ -1,3 +1,5 @@
+"""The AEC and Parallel environments."""
+
 import copy
 import functools
 import pickle
@@ -25,8 +27,9 @@ def trace(env, steps, rng):
     for _ in range(steps):
         if not env.agents:
             env.reset()
-        seen.append((env.agent_selection, *env.last()))
-        env.step(None if seen[-1][3] or seen[-1][4] else random_action(env, rng))
+        observation, reward, terminated, truncated, info = env.last()
+        seen.append((env.agent_selection, observation, reward, terminated, truncated, info))
+        env.step(None if terminated or truncated else random_action(env, rng))
     return seen
 
 
@@ -35,12 +38,14 @@ def play(env, moves):
         env.step(ACTIONS.index(move))
 
 
+@pytest.mark.integration
 def test_official_aec_checks(preset, episode):
     make = functools.partial(fh_env.env, preset, episode)
     official.api_test(make(), num_cycles=100)
     official.seed_test(make, num_cycles=50)
 
 
+@pytest.mark.integration
 def test_official_parallel_and_state_checks(preset, episode):
     make = functools.partial(fh_env.parallel_env, preset, episode)
     official.parallel_api_test(make(), num_cycles=100)
@@ -48,6 +53,7 @@ def test_official_parallel_and_state_checks(preset, episode):
     official.state_test(fh_env.env(preset, episode, illegal="forfeit"), make())
 
 
+@pytest.mark.integration
 def test_official_render_check(preset):
     official.render_test(functools.partial(fh_env.env, preset))
 
@@ -59,7 +65,8 @@ def test_registered(kind):
 
 
 def test_a_seed_fixes_later_episodes_on_a_reused_env():
-    env, traces = fh_env.env(episode="hand"), []
+    env = fh_env.env(episode="hand")
+    traces = []
     for seed in 1, 2, 1:
         env.reset(seed=seed)
         traces.append(trace(env, 200, np.random.default_rng(0)))
@@ -69,7 +76,8 @@ def test_a_seed_fixes_later_episodes_on_a_reused_env():
 
 @pytest.mark.parametrize("seed", [None, 1])
 def test_reset_after_a_finished_match_starts_from_nothing(preset, seed):
-    env, rng = fh_env.env(preset), np.random.default_rng(0)
+    env = fh_env.env(preset)
+    rng = np.random.default_rng(0)
     env.reset(seed=0)
     for _ in env.agent_iter():
         env.step(None if env.game.is_over else random_action(env, rng))
@@ -108,15 +116,19 @@ def test_hidden_cards_change_nothing_a_seat_is_given(preset):
     shuffled = 0
     while not env.game.is_over:
         for seat, agent in enumerate(env.possible_agents):
-            given, states, probe = [], [], probes[seat]
+            probe = probes[seat]
+            given = []
+            states = []
             for game in env.game, env.game.view(seat).sample(rng, "hand"):
                 probe.game = game
                 given.append((probe.observe(agent), probe._infos()[seat], probe.render(), probe._repr_svg_()))
                 states.append(probe.state())
             assert data_equivalence(*given, exact=True)
             shuffled += not np.array_equal(*states)
-        bidding = env.game.phase is fh_env.Phase.AUCTION
-        env.step((calls.pop(0) if calls else "PASS") if bidding else random_action(env, rng))
+        if env.game.phase is fh_env.Phase.AUCTION:
+            env.step(calls.pop(0) if calls else "PASS")
+        else:
+            env.step(random_action(env, rng))
     assert shuffled > 20
 
 
@@ -129,7 +141,8 @@ def test_only_the_actor_has_a_mask_and_arrays_are_fresh():
 
 
 def test_the_misere_partner_stays_alive_unselected_and_is_paid():
-    env, rng = fh_env.env(episode="hand"), np.random.default_rng(0)
+    env = fh_env.env(episode="hand")
+    rng = np.random.default_rng(0)
     env.reset(seed=0, options={"deal": Game(seed=0).deal | {"dealer": 3}})
     play(env, "OMIS PASS PASS PASS")
     while not env.game.is_over:
@@ -151,12 +164,14 @@ def test_last_asks_for_a_reset_first():
 
 
 def test_points_are_paid_once_each_hand_and_infos_follow_the_score():
-    env, rng = fh_env.env({"target": 5000}, reward="points"), np.random.default_rng(0)
+    env = fh_env.env({"target": 5000}, reward="points")
+    rng = np.random.default_rng(0)
     env.reset(seed=0)
     total = 0
     for agent in env.agent_iter():
         _, reward, terminated, _, info = env.last()
-        total += reward * (agent == "player_0")
+        if agent == "player_0":
+            total += reward
         assert info == {"hand_number": env.game.hand_number, "score": env.game.scores[int(agent[-1]) % 2], "forfeit": 0}
         env.step(None if terminated else random_action(env, rng))
     assert env.game.hand_number > 5
@@ -207,7 +222,9 @@ def test_state_holds_every_card():
 
 
 def test_parallel_agrees_with_aec(preset, episode):
-    aec, parallel, rng = fh_env.env(preset, episode), fh_env.parallel_env(preset, episode), np.random.default_rng(0)
+    aec = fh_env.env(preset, episode)
+    parallel = fh_env.parallel_env(preset, episode)
+    rng = np.random.default_rng(0)
     aec.reset(seed=5)
     observations, infos = parallel.reset(seed=5)
     with pytest.raises(MalformedMoveError, match="no action"):
@@ -221,17 +238,27 @@ def test_parallel_agrees_with_aec(preset, episode):
         assert outcome == [aec.rewards, aec.terminations, aec.truncations]
 
 
-def test_rllib_keys():
-    aec, parallel = fh_env.for_rllib(fh_env.env()), fh_env.for_rllib(fh_env.parallel_env())
-    official.parallel_api_test(parallel, num_cycles=20)
-    aec.reset(seed=0)
-    for env, observation in (aec, aec.last()[0]), (parallel, parallel.reset(seed=0)[0][aec.agent_selection]):
-        assert observation in env.observation_space("player_0")
-        assert np.array_equal(observation["observations"], aec.unwrapped.last()[0]["observation"])
+@pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="PettingZoo has a registry from 1.27")
+def test_max_cycles_truncates_each_episode(preset):
+    aec = pettingzoo.make("aec", "fh_env/five_hundred-v0", max_cycles=2, rules=preset)
+    parallel = pettingzoo.make("parallel", "fh_env/five_hundred-v0", max_cycles=2, rules=preset)
+    rng = np.random.default_rng(0)
+    for seed in range(2):
+        aec.reset(seed=seed)
+        truncations = [truncated for _, _, _, _, truncated, _ in trace(aec, 3 * aec.num_agents, rng)]
+        assert truncations == [False, False] * aec.max_num_agents + [True] * aec.max_num_agents
+        assert not aec.agents
+
+        parallel.reset(seed=seed)
+        for is_last in False, True:
+            _, _, terminated, truncated, _ = parallel.step(dict.fromkeys(parallel.agents, ACTIONS.index("PASS")))
+            assert (set(terminated.values()), set(truncated.values())) == ({False}, {is_last})
+        assert not parallel.agents
 
 
 @pytest.mark.parametrize(
-    "arguments", [{"illegal": "ignore"}, {"render_mode": "svg"}, {"render_seat": 4}, {"episode": "trick"}]
+    "arguments",
+    [{"illegal": "ignore"}, {"render_mode": "svg"}, {"render_seat": 4}, {"episode": "trick"}, {"max_cycles": 0}],
 )
 def test_bad_arguments_are_named(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):

@@ -1,3 +1,5 @@
+"""The Gymnasium vector environment."""
+
 import copy
 import pickle
 
@@ -43,7 +45,8 @@ def test_it_agrees_with_gymnasiums_own_vectoriser_over_the_single_env(preset, ep
         arguments |= {"partner": "self", "reward": "points"}
     ours = make(1, autoreset_mode=mode, **arguments)
     theirs = make(1, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **arguments)
-    rng, endings = np.random.default_rng(0), set()
+    rng = np.random.default_rng(0)
+    endings = set()
     assert data_equivalence(ours.reset(seed=1), theirs.reset(seed=1), exact=True)
     for _ in range(400):
         masks = ours.action_masks()
@@ -51,14 +54,16 @@ def test_it_agrees_with_gymnasiums_own_vectoriser_over_the_single_env(preset, ep
         actions[(masks[:, PASS] == 1) & (rng.random() < 0.7)] = PASS
         step = ours.step(actions)
         assert data_equivalence(step, theirs.step(actions), exact=True)
-        endings.add((step[2][0], step[3][0], step[4].get("final_info", step[4])["forfeit"][0]))
+        _, _, terminated, truncated, infos = step
+        endings.add((terminated[0], truncated[0], infos.get("final_info", infos)["forfeit"][0]))
     assert endings >= {(True, False, True), (True, False, False) if episode == "hand" else (False, True, False)}
 
 
 def test_every_table_is_paid_its_own_score_and_always_has_a_move():
     envs = make(32, reward="points", seat="random", partner="beginner")
     _, infos = envs.reset(seed=0)
-    totals, seats = np.zeros(32), set()
+    totals = np.zeros(32)
+    seats = set()
     for _ in range(60):
         observation, rewards, terminated, truncated, infos = envs.step(envs.action_masks().argmax(1))
         totals = np.where(terminated | truncated, 0, totals + rewards)
@@ -101,8 +106,26 @@ def test_without_autoreset_the_user_resets_chosen_tables():
     assert after["action_mask"].any(1).all()
 
 
+@pytest.mark.parametrize("seed", [5, [5, 6, 7, 8]])
+def test_a_seed_with_a_mask_fixes_the_chosen_tables_and_leaves_the_others(seed):
+    chosen = np.array([False, True, False, True])
+    everywhere = make(4)
+    everywhere.reset(seed=seed)
+    seats = []
+    for earlier_seed in range(3):
+        envs = make(4, seat="random")
+        before, _ = envs.reset(seed=earlier_seed)
+        after, infos = envs.reset(seed=seed, options={"reset_mask": chosen})
+        assert np.array_equal(after["observation"][~chosen], before["observation"][~chosen])
+        for table in np.flatnonzero(chosen):
+            assert envs.batch.game(table).deal == everywhere.batch.game(table).deal
+        seats.append(infos["seat"][chosen].tolist())
+    assert seats[0] == seats[1] == seats[2]
+
+
 def test_a_deal_is_laid_at_every_table():
-    envs, deal = make(2), Game(seed=9).deal
+    envs = make(2)
+    deal = Game(seed=9).deal
     envs.reset(options={"deal": deal})
     with pytest.raises(DealError):
         envs.reset(seed=0, options={"deal": {}})
