@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from fh_env import ACTIONS, OBSERVATION_SIZE, Game, Rules
+from fh_env import ACTIONS, OBSERVATION_SIZE, Game, Rules, RulesError
 from fh_env.core.bids import TOP_VALUE
 from fh_env.core.bits import members
 from fh_env.core.episode import net_points
@@ -21,6 +21,8 @@ from fh_env.rules import HAND_SIZE, TRICK_POINTS, parse_rules
 
 NAME = "python_five_hundred"
 
+# Either of `rules` and `players` that is left at its default follows from the other.
+_DEFAULTS = {"rules": "", "house": "", "players": 0}
 _MOST_POINTS = TOP_VALUE + HAND_SIZE * TRICK_POINTS
 _TYPE = pyspiel.GameType(
     short_name=NAME,
@@ -36,16 +38,25 @@ _TYPE = pyspiel.GameType(
     provides_information_state_tensor=True,
     provides_observation_string=True,
     provides_observation_tensor=True,
-    parameter_specification={"rules": "australian", "house": ""},
+    parameter_specification=_DEFAULTS,
 )
 
 
 class FiveHundredGame(pyspiel.Game):
-    """`house` is options such as "slam:off discard_credit:1". OpenSpiel keeps "=" and "," for itself."""
+    """One hand of Five Hundred, whose parameters are `rules`, `house` and `players`.
+
+    `rules` is a preset: by default `australian`, or `three_player` if `players` is 3. `house` is options such as
+    "slam:off discard_credit:1", since OpenSpiel keeps "=" and "," for itself.
+    """
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        params = {"rules": "australian", "house": "", **(params or {})}
+        params = _DEFAULTS | (params or {})
+        if not params["rules"]:
+            params["rules"] = "three_player" if params["players"] == 3 else "australian"
         rules = _rules_in(params)
+        if params["players"] not in (0, rules.seats):
+            raise RulesError(f"{rules.preset} is for {rules.seats} players, not {params['players']}")
+        params["players"] = rules.seats
         info = pyspiel.GameInfo(
             num_distinct_actions=len(ACTIONS),
             max_chance_outcomes=len(CARD_NAMES),
@@ -59,38 +70,50 @@ class FiveHundredGame(pyspiel.Game):
 
     @functools.cached_property
     def rules(self) -> Rules:
-        """From the parameters, which are all that a pickle keeps."""
+        """The rules of the table. They come from the parameters, which are all that a pickle keeps."""
         return _rules_in(self.get_parameters())
 
     def new_initial_state(self) -> "FiveHundredState":
+        """Start a hand, before the dealer is drawn."""
         return FiveHundredState(self)
 
     def max_chance_nodes_in_history(self) -> int:
+        """Count the chance nodes of a hand: one for the dealer, and one for each card."""
         return _chance_nodes(self.rules)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer | None":
+        """Make an observer of what one seat knows. For any other kind, OpenSpiel expects None."""
+        if params:
+            raise ValueError(f"Five Hundred takes no observation parameters, but was given {params}")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if params or not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
-            raise ValueError("Five Hundred offers only what one seat knows, and takes no observation parameters")
+        if not kind.public_info or kind.private_info != pyspiel.PrivateInfoType.SINGLE_PLAYER:
+            return None
         return Observer()
 
 
 class FiveHundredState(pyspiel.State):
-    """`hand` is the `fh_env.Game`, once the deal is complete."""
+    """A position in a hand. `hand` is the `fh_env.Game`, once the deal is complete."""
 
     def __init__(self, game: FiveHundredGame) -> None:
         super().__init__(game)
-        self.rules, self.drawn = game.rules, list[int]()
+        self.rules = game.rules
+        self.drawn: list[int] = []  # The dealer, and then the cards.
         self.hand: Game | None = None
 
     def current_player(self) -> int:
+        """Say who is to act: chance while the cards are dealt, and then a seat."""
         if self.hand is None:
             return pyspiel.PlayerId.CHANCE
-        return pyspiel.PlayerId.TERMINAL if (seat := self.hand.to_act) is None else seat
+        seat = self.hand.to_act
+        return pyspiel.PlayerId.TERMINAL if seat is None else seat
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        left = sorted({*members(self.rules.cards)} - {*self.drawn[1:]}) if self.drawn else range(self.rules.seats)
-        return [(outcome, 1 / len(left)) for outcome in left]
+        """List the possible dealers, or once one is drawn the cards left, each as likely as the next."""
+        if self.drawn:
+            outcomes = sorted(set(members(self.rules.cards)) - set(self.drawn[1:]))
+        else:
+            outcomes = list(range(self.rules.seats))
+        return [(outcome, 1 / len(outcomes)) for outcome in outcomes]
 
     def _legal_actions(self, player: int) -> list[int]:
         return self.hand.legal_actions if self.hand else []
@@ -103,13 +126,15 @@ class FiveHundredState(pyspiel.State):
             raise ValueError(f"{action} is not a possible outcome of this chance node")
         self.drawn.append(action)
         if len(self.drawn) == _chance_nodes(self.rules):
-            *hands, kitty = map(self.pile, range(self.rules.seats + 1))
+            hands = [self.pile(seat) for seat in range(self.rules.seats)]
+            kitty = self.pile(self.rules.seats)
             deal = {"hands": hands, "kitty": kitty, "dealer": self.drawn[0]}
             self.hand = Game(self.rules, seed=0, deal=deal, episode="hand")
 
     def pile(self, seat: int) -> list[str]:
-        """The cards dealt so far to a seat, or with the number after the last seat's, to the kitty."""
-        return [CARD_NAMES[card] for card in sorted(self.drawn[1:][seat * HAND_SIZE : (seat + 1) * HAND_SIZE])]
+        """List the cards dealt so far to a seat, or with the number after the last seat's, to the kitty."""
+        start = 1 + seat * HAND_SIZE
+        return [CARD_NAMES[card] for card in sorted(self.drawn[start : start + HAND_SIZE])]
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player != pyspiel.PlayerId.CHANCE:
@@ -117,19 +142,21 @@ class FiveHundredState(pyspiel.State):
         return f"deal {CARD_NAMES[action]}" if self.drawn else f"{SEAT_NAMES[action]} deals"
 
     def is_terminal(self) -> bool:
+        """Whether the hand is over."""
         return self.hand is not None and self.hand.is_over
 
     def returns(self) -> list[float]:
-        """Each seat's side's net points."""
+        """Give each seat its side's net points, which are 0 until the hand is over."""
         points = np.array(self.hand.points if self.hand else [0] * self.rules.sides, np.int32)
         return [net_points(points, self.rules.side_of(seat), self.rules.sides) for seat in range(self.rules.seats)]
 
     def resample_from_infostate(self, player_id: int, probability_sampler: Callable[[], float]) -> "FiveHundredState":
-        """Every deal that agrees with what the seat knows is equally likely."""
+        """Deal the hidden cards again. Every deal that agrees with what the seat knows is equally likely."""
         if self.hand is None:
             raise ValueError("there is nothing to resample until the deal is complete")
         state = self.get_game().new_initial_state()
-        for action in actions_of(self.hand.view(player_id).sample(int(probability_sampler() * 2**53), "hand")):
+        seed = int(probability_sampler() * 2**53)
+        for action in actions_of(self.hand.view(player_id).sample(seed, "hand")):
             state.apply_action(action)
         return state
 
@@ -138,13 +165,14 @@ class FiveHundredState(pyspiel.State):
 
 
 class Observer:
-    """The tensor is `fh_env`'s observation, which recalls everything but the order of a seat's own discards."""
+    """What one seat knows. The tensor is our observation, which recalls all but the order of its own discards."""
 
     def __init__(self) -> None:
         self.tensor = np.zeros(OBSERVATION_SIZE, np.float32)
         self.dict = {"observation": self.tensor}
 
     def set_from(self, state: FiveHundredState, player: int) -> None:
+        """Fill `tensor` with what this seat knows."""
         if state.hand:
             self.tensor[:] = state.hand.observe(player)["observation"]
         else:
@@ -152,29 +180,33 @@ class Observer:
             self.tensor[[CARD_NAMES.index(card) for card in state.pile(player)]] = 1  # The hand comes first.
 
     def string_from(self, state: FiveHundredState, player: int) -> str:
+        """Describe what this seat knows, with perfect recall."""
         dealer = SEAT_NAMES[state.drawn[0]] if state.drawn else "nobody"
         known = [SEAT_NAMES[player], f"dealer {dealer}", f"dealt {' '.join(state.pile(player))}"]
         if state.hand:
             view = state.hand.view(player)
-            moves = " ".join(
-                ACTIONS[move] if move >= 0 else "??" for move in view.table["moves"][: len(state.hand.moves)]
-            )
+            actions = view.table["moves"][: len(state.hand.moves)]
+            moves = " ".join(ACTIONS[action] if action >= 0 else "??" for action in actions)
             known += [f"kitty {' '.join(view.kitty)}", f"exposed {' '.join(view.exposed)}", f"moves {moves}"]
         return "; ".join(known)
 
 
 def load(rules: Rules) -> FiveHundredGame:
+    """Load the OpenSpiel game that has these rules."""
     switches = {"True": "on", "False": "off"}
     house = " ".join(f"{name}:{switches.get(str(value), value)}" for name, value in rules.house_options.items())
     return pyspiel.load_game(NAME, {"rules": rules.preset, "house": house})
 
 
 def actions_of(game: Game) -> Iterator[int]:
-    """The chance outcomes and the moves that lead to this hand's position. The scores are left behind."""
+    """Yield the chance outcomes and the moves that lead to this hand's position. The scores are left behind."""
     deal = game.deal
     yield deal["dealer"]
-    yield from (CARD_NAMES.index(card) for pile in (*deal["hands"], deal["kitty"]) for card in pile)
-    yield from (ACTIONS.index(move.name) for move in game.moves)
+    for pile in (*deal["hands"], deal["kitty"]):
+        for card in pile:
+            yield CARD_NAMES.index(card)
+    for move in game.moves:
+        yield ACTIONS.index(move.name)
 
 
 def _rules_in(params: dict[str, Any]) -> Rules:

@@ -6,11 +6,14 @@ import random
 import numpy as np
 import pyspiel
 import pytest
+from open_spiel.python.algorithms.generate_playthrough import playthrough
 
 import fh_eval
 from fh_agents.open_spiel import OpenSpielAgent
-from fh_env import open_spiel
-from helpers import TABLES, positions
+from fh_env import RulesError, open_spiel
+from helpers import TABLES, contract, positions
+
+pytestmark = pytest.mark.integration
 
 
 def state_of(game):
@@ -23,6 +26,33 @@ def state_of(game):
 def test_openspiels_own_check(preset):
     game = pyspiel.load_game("python_five_hundred", {"rules": preset})
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
+
+
+def test_a_playthrough_can_be_generated():
+    text = playthrough("python_five_hundred", action_sequence=None, seed=0)
+    assert "InformationStateString(3)" in text
+    assert "IsTerminal() = True" in text
+
+
+@pytest.mark.parametrize(
+    ("parameters", "preset", "players"),
+    [
+        ("", "australian", 4),
+        ("(players=3)", "three_player", 3),
+        ("(players=4,rules=american)", "american", 4),
+        ("(house=,rules=three_player)", "three_player", 3),
+    ],
+)
+def test_the_players_and_the_rules_follow_from_each_other(parameters, preset, players):
+    game = pyspiel.load_game(f"python_five_hundred{parameters}")
+    for each in game, pyspiel.load_game(str(game)):
+        assert (each.rules.preset, each.num_players()) == (preset, players)
+
+
+@pytest.mark.parametrize("parameters", ["players=5", "players=3,rules=american", "players=4,rules=three_player"])
+def test_players_that_the_rules_do_not_seat_are_refused(parameters):
+    with pytest.raises(RulesError, match="players, not"):
+        pyspiel.load_game(f"python_five_hundred({parameters})")
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -39,10 +69,12 @@ def test_it_is_the_same_game(table):
 
 
 def test_resampling_changes_the_hidden_cards_and_nothing_that_the_seat_knows(preset):
-    chance, told_apart = random.Random(0).random, set()
+    chance = random.Random(0).random
+    told_apart = set()
     for number, game in enumerate(positions(preset, 2)):
         if number % 5 == 0 and len(game.tricks) < 6:
-            state, seat = state_of(game), number % game.rules.seats
+            state = state_of(game)
+            seat = number % game.rules.seats
             other = state.resample_from_infostate(seat, chance)
             assert other.hand.hands != game.hands
             assert other.information_state_string(seat) == state.information_state_string(seat)
@@ -60,10 +92,64 @@ def test_a_bot_that_peeks_sees_only_a_guess():
             seen.append(state.hand.hands)
             return state.legal_actions()[-1]
 
-    seen, game = [], next(positions("australian", 1))
+    seen = []
+    game = next(positions("australian", 1))
     OpenSpielAgent(lambda *_: Peeker(), seed=0).act(game.view())
     assert seen[0][game.to_act] == game.hands[game.to_act]
     assert seen[0] != game.hands
+
+
+class Listener(pyspiel.Bot):
+    """Keeps the players whose moves it was told of."""
+
+    def restart(self):
+        self.told = []
+
+    def inform_action(self, state, player_id, action):
+        self.told.append(player_id)
+
+    def step(self, state):
+        return state.legal_actions()[0]
+
+
+class Follower(Listener):
+    """Keeps its own history of the hand, and can be restarted in the middle."""
+
+    def restart(self):
+        super().restart()
+        self.history = []
+
+    def restart_at(self, state):
+        self.history = state.history()
+
+    def inform_action(self, state, player_id, action):
+        super().inform_action(state, player_id, action)
+        self.history.append(action)
+
+    def step(self, state):
+        assert self.history == state.history()
+        return super().step(state)
+
+
+class Obliger(Follower):
+    """Can be made to play a move instead."""
+
+    def restart_at(self, state):
+        raise NotImplementedError
+
+    def provides_force_action(self):
+        return True
+
+    def force_action(self, state, action):
+        self.history.append(action)
+
+
+@pytest.mark.parametrize("kind", [Listener, Follower, Obliger])
+def test_a_bot_is_told_of_the_others_moves_and_never_of_its_own(kind):
+    bot = kind()
+    game = contract("7H")
+    OpenSpielAgent(lambda *_: bot, seed=0).act(game.view())
+    assert [player for player in bot.told if player != pyspiel.PlayerId.CHANCE] == [1, 2, 3]
 
 
 def test_bots_in_cpp_and_in_python_enter_the_arena():
