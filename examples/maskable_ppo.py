@@ -34,11 +34,12 @@ args = parser.parse_args()
 
 
 class BySuit(BaseFeaturesExtractor):
-    """A score for each action, from layers that the suits share, and then a summary for the critic."""
+    """A feature extractor that scores each action with layers that the suits share, and sums up for the critic."""
 
     def __init__(self, space, width=64):
         super().__init__(space, ACTIONS + 2 * width)
-        self.features = features = fh_train.SuitFeatures()
+        features = fh_train.SuitFeatures()
+        self.features = features
         self.read_suit = nn.Sequential(nn.Linear(features.suit_size, width), nn.ReLU())
         self.summarise = nn.Sequential(nn.Linear(4 * width + features.table_size, 2 * width), nn.ReLU())
         self.context = nn.Linear(2 * width, width)
@@ -46,6 +47,7 @@ class BySuit(BaseFeaturesExtractor):
         self.table_scores = nn.Linear(2 * width, features.table_slots)
 
     def forward(self, seen):
+        """Give the scores, followed by the summary."""
         suits, table, slots = self.features(seen["observation"], seen["action_mask"])
         suits = self.read_suit(suits)
         summary = self.summarise(torch.cat([suits.flatten(1), table], 1))
@@ -55,20 +57,22 @@ class BySuit(BaseFeaturesExtractor):
 
 
 def clone(policy, folder):
-    """One pass over the decisions that offered a choice, learning club's move and what came of it."""
+    """Make one pass over the decisions that offered a choice, learning club's move and what came of it."""
     fh_env.dataset.write(folder, "club", args.hands, seed=0, packed=True)
-    columns = [
-        np.load(folder / f"{name}.npy") for name in ("packed_observations", "action_masks", "actions", "returns")
-    ]
-    choices = np.random.default_rng(0).permutation(np.flatnonzero(columns[1].sum(1) > 1))
+    packed = np.load(folder / "packed_observations.npy")
+    masks = np.load(folder / "action_masks.npy")
+    actions = np.load(folder / "actions.npy")
+    returns = np.load(folder / "returns.npy")
+    choices = np.random.default_rng(0).permutation(np.flatnonzero(masks.sum(1) > 1))
     minibatches = np.array_split(choices, len(choices) // 512 + 1)
     optimizer = torch.optim.Adam(policy.parameters(), 3e-3)
     fading = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(minibatches))
     for rows in minibatches:
-        packed, masks, actions, returns = (torch.from_numpy(column[rows]) for column in columns)
-        seen = {"observation": fh_train.unpack(packed), "action_mask": masks}
-        values, log_probs, entropy = policy.evaluate_actions(seen, actions, masks)
-        loss = 0.01 * (values[:, 0] - returns).square() - log_probs - 0.1 * entropy
+        mask = torch.from_numpy(masks[rows])
+        seen = {"observation": fh_train.unpack(torch.from_numpy(packed[rows])), "action_mask": mask}
+        values, log_probs, entropy = policy.evaluate_actions(seen, torch.from_numpy(actions[rows]), mask)
+        value_loss = (values[:, 0] - torch.from_numpy(returns[rows])).square()
+        loss = 0.01 * value_loss - log_probs - 0.1 * entropy
         optimizer.zero_grad()
         loss.mean().backward()
         optimizer.step()
@@ -76,9 +80,12 @@ def clone(policy, folder):
 
 
 def report(stage):
-    model.save(saved := args.out.with_suffix(".zip"))
+    """Export the model as a tier, and measure it."""
+    saved = args.out.with_suffix(".zip")
+    model.save(saved)
     fh_train.export_policy(load_actor(saved), args.out)  # As `fh export sb3.zip` does.
-    one, both = (fh_eval.duplicate(team, "club", deals=args.deals).margin for team in (f"{args.out}+club", args.out))
+    one = fh_eval.duplicate(f"{args.out}+club", "club", deals=args.deals).margin
+    both = fh_eval.duplicate(args.out, "club", deals=args.deals).margin
     print(f"after {stage}: {one} points a hand against club in one seat, and {both} in both", flush=True)
 
 

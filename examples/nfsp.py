@@ -3,7 +3,7 @@
 python examples/nfsp.py [HANDS [TEST_DEALS]]
 """
 
-import sys
+import argparse
 
 import numpy as np
 import pyspiel
@@ -13,6 +13,11 @@ from open_spiel.python.pytorch import nfsp
 import fh_env.open_spiel
 import fh_eval
 from fh_agents.open_spiel import OpenSpielAgent
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("hands", type=int, nargs="?", default=10_000, help="to learn from")
+parser.add_argument("test_deals", type=int, nargs="?", default=500, help="to measure it on")
+args = parser.parse_args()
 
 env = rl_environment.Environment(pyspiel.load_game("python_five_hundred", {"rules": "australian"}))
 env.seed(0)
@@ -35,30 +40,32 @@ learners = [
     for seat in range(env.num_players)
 ]
 
-for _ in range(int(sys.argv[1]) if sys.argv[1:] else 10_000):
+for _ in range(args.hands):
     time_step = env.reset()
     while not time_step.last():
-        time_step = env.step([learners[time_step.current_player()].step(time_step).action])
+        learner = learners[time_step.current_player()]
+        time_step = env.step([learner.step(time_step).action])
     for learner in learners:
         learner.step(time_step._replace(rewards=np.divide(time_step.rewards, 100)))
 
 
 class AveragePolicy(pyspiel.Bot):
-    """What a learner has come to, as an OpenSpiel bot."""
+    """An OpenSpiel bot that plays a learner's average policy."""
 
     def __init__(self, learner):
         super().__init__()
         self.learner = learner
 
     def restart(self):
-        pass
+        """Do nothing, as it remembers nothing between moves."""
 
     def step(self, state):
+        """Choose a move, without learning from it."""
         env.set_state(state)
         with self.learner.temp_mode_as(nfsp.MODE.AVERAGE_POLICY):
             return self.learner.step(env.get_time_step(), is_evaluation=True).action
 
 
 agent = OpenSpielAgent(lambda game, seat, chance: AveragePolicy(learners[seat]), seed=0)
-deals = int(sys.argv[2]) if sys.argv[2:] else 500
-print(f"{fh_eval.duplicate(agent, 'random', deals=deals).margin} points a hand against random")
+margin = fh_eval.duplicate(agent, "random", deals=args.test_deals).margin
+print(f"{margin} points a hand against random")

@@ -3,7 +3,7 @@
 python examples/tianshou_dqn.py [DECISIONS]
 """
 
-import sys
+import argparse
 
 import gymnasium
 import numpy as np
@@ -18,23 +18,32 @@ from tianshou.utils.net.common import Net
 
 import fh_env
 
-TABLES, TEST_HANDS = 16, 200
+TABLES = 16
+TEST_HANDS = 200
+
+parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+parser.add_argument("decisions", type=int, nargs="?", default=50_000, help="to learn from")
+args = parser.parse_args()
 
 
 def make_env():
-    """With illegal="raise", a mask that went unused could not pass for bad play."""
+    """Make one table. With illegal="raise", a mask that went unused could not pass for bad play."""
     return fh_env.for_tianshou(gymnasium.make("fh_env:FiveHundred-v0", episode="hand", illegal="raise"))
 
 
 def tables(seed):
+    """Make and seed all the tables."""
     envs = DummyVectorEnv([make_env] * TABLES)
     envs.seed(seed)
     return envs
 
 
 def report(stage):
-    points = 100 * Collector(dqn, tables(seed=1000)).collect(n_episode=TEST_HANDS, reset_before_collect=True).returns
-    print(f"{stage}: {points.mean():+.0f} ± {1.96 * points.std() / TEST_HANDS**0.5:.0f} points a hand")
+    """Print the learner's points a hand, with their 95% interval."""
+    collector = Collector(dqn, tables(seed=1000))
+    points = 100 * collector.collect(n_episode=TEST_HANDS, reset_before_collect=True).returns
+    error = 1.96 * points.std() / TEST_HANDS**0.5
+    print(f"{stage}: {points.mean():+.0f} ± {error:.0f} points a hand")
 
 
 torch.manual_seed(0)
@@ -48,7 +57,7 @@ dqn.run_training(
     OffPolicyTrainerParams(
         training_collector=Collector(dqn, tables(seed=0), VectorReplayBuffer(20_000, TABLES), exploration_noise=True),
         max_epochs=1,
-        epoch_num_steps=int(sys.argv[1]) if sys.argv[1:] else 50_000,
+        epoch_num_steps=args.decisions,
         collection_step_num_env_steps=20 * TABLES,
         update_step_num_gradient_steps_per_sample=0.03,
         show_progress=False,

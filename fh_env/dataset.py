@@ -8,7 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,10 @@ from fh_env.rules import Rules, RulesLike
 from fh_env.support.locks import BusyError, locked
 
 VERSION = 1
+"""The version of the format, which `about.json` gives."""
 
-_DRAFT, _LOCK = ".unfinished", "fh-dataset.lock"
+_DRAFT = ".unfinished"
+_LOCK = "fh-dataset.lock"
 _AT_ONCE = 256  # Episodes played, and hands encoded. This bounds the memory used.
 
 Columns = dict[str, NDArray[Any]]
@@ -37,6 +39,18 @@ Columns = dict[str, NDArray[Any]]
 
 class DatasetError(FhError, ValueError):
     """A dataset that cannot be made as asked."""
+
+
+class _Hands(NamedTuple):
+    """Finished hands, with a row for each."""
+
+    ends: Tables
+    episodes: batched.Indices
+    returns: NDArray[np.float64]
+    """For each seat, its rewards from this hand to the end of the episode."""
+
+    def select(self, rows: batched.Indices | slice) -> "_Hands":
+        return _Hands(self.ends[rows], self.episodes[rows], self.returns[rows])
 
 
 def write(
@@ -60,7 +74,9 @@ def write(
     written. `history` and `hidden` add columns, and `packed` stores the observations as bits. Returns what
     `about.json` says.
     """
-    folder, rules, kind = Path(folder), Rules.of(rules), Episode.of(episode, reward, max_hands)
+    folder = Path(folder)
+    rules = Rules.of(rules)
+    kind = Episode.of(episode, reward, max_hands)
     specs = list(agents) if isinstance(agents, Sequence) and not isinstance(agents, str) else [agents]
     if len(specs) not in (1, rules.sides, rules.seats):
         raise DatasetError(f"give one agent, or one for each side or each of the {rules.seats} seats, not {len(specs)}")
@@ -76,17 +92,20 @@ def write(
 
     def chunks() -> Iterator[Columns]:
         for first in range(0, episodes, _AT_ONCE):
-            tables = new_tables(rules, streams(int(seeds.integers(2**63)), min(_AT_ONCE, episodes - first)))
+            size = min(_AT_ONCE, episodes - first)
+            tables = new_tables(rules, streams(int(seeds.integers(2**63)), size))
             try:
-                ends, numbers, returns = _play(players, rules, kind, tables)
+                hands = _play(players, rules, kind, tables, first)
             except AgentFault as fault:
-                raise fault.by(name_of(specs[fault.game.view().seat % len(specs)])) from fault.__cause__
-            for part in (slice(hand, hand + _AT_ONCE) for hand in range(0, len(ends), _AT_ONCE)):
-                yield _decisions(ends[part], first + numbers[part], returns[part], history, hidden, packed)
+                culprit = specs[fault.game.view().seat % len(specs)]
+                raise fault.by(name_of(culprit)) from fault.__cause__
+            for start in range(0, len(hands.ends), _AT_ONCE):
+                yield _decisions(hands.select(slice(start, start + _AT_ONCE)), history, hidden, packed)
             if progress:
-                progress(first + len(tables))
+                progress(first + size)
 
     with _draft_of(folder) as draft:
+        decisions = _save(draft, chunks())
         about = {
             "version": VERSION,
             "observation_version": OBSERVATION_VERSION,
@@ -97,7 +116,7 @@ def write(
             "max_hands": kind.max_hands,
             "seed": int(seed),
             "episodes": int(episodes),
-            "decisions": _save(draft, chunks()),
+            "decisions": decisions,
         }
         (draft / "about.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
         draft.rename(folder)
@@ -106,56 +125,63 @@ def write(
 
 @contextlib.contextmanager
 def _draft_of(folder: Path) -> Iterator[Path]:
-    """A folder to write in, in plain sight. Drafts beside it that a killed process left are cleared away."""
+    """Make a folder to write in, in plain sight beside the one that it will become."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    for lock in folder.parent.glob(f"*{_DRAFT}/{_LOCK}"):
+    _clear_abandoned_drafts(folder.parent)
+    with (
+        tempfile.TemporaryDirectory(suffix=_DRAFT, prefix=f"{folder.name}.", dir=folder.parent) as scratch,
+        locked(Path(scratch, _LOCK), "it is being written"),
+    ):
+        draft = Path(scratch, "dataset")
+        draft.mkdir()
+        yield draft
+
+
+def _clear_abandoned_drafts(parent: Path) -> None:
+    """Remove the drafts that killed processes left. One that is being written is locked before it has a dataset."""
+    for lock in parent.glob(f"*{_DRAFT}/{_LOCK}"):
         with contextlib.suppress(BusyError, OSError):
             if (lock.parent / "dataset").exists():
                 with locked(lock, "it is being written"):
                     pass
                 shutil.rmtree(lock.parent)
-    with (
-        tempfile.TemporaryDirectory(_DRAFT, f"{folder.name}.", folder.parent) as scratch,
-        locked(Path(scratch, _LOCK), ""),
-    ):
-        (draft := Path(scratch, "dataset")).mkdir()
-        yield draft
 
 
-def _play(
-    agents: list[Agent], rules: Rules, episode: Episode, tables: Tables
-) -> tuple[Tables, batched.Indices, NDArray[np.float64]]:
-    """Play an episode at each table. Return, for every hand: its end, its episode and each seat's return."""
-    rounds, size = [], len(tables)
-    for numbers, ends in play_hands(agents, rules, tables, seats_in_turn(len(agents), rules, size), episode):
+def _play(agents: list[Agent], rules: Rules, episode: Episode, tables: Tables, first: int) -> _Hands:
+    """Play an episode at each table, numbered from `first`, and return all their hands in order."""
+    seats = seats_in_turn(len(agents), rules, len(tables))
+    to_come = np.zeros((len(tables), rules.seats))
+    rounds = list(play_hands(agents, rules, tables, seats, episode))
+    returns = []
+    for playing, ends in reversed(rounds):
         paid: Any = np.empty((len(ends), rules.seats))  # Doubles, as a match's are summed.
         batched.pay_all(ends, episode, paid)
-        rounds.append((ends, numbers, paid))
+        to_come[playing] += paid
+        returns.append(to_come[playing])
+    hands = _Hands(
+        ends=np.concatenate([ends for _, ends in rounds]),
+        episodes=first + np.concatenate([playing for playing, _ in rounds]),
+        returns=np.concatenate(returns[::-1]),
+    )
+    return hands.select(hands.episodes.argsort(kind="stable"))
 
-    to_come = np.zeros((size, rules.seats))
-    for _, numbers, rewards in reversed(rounds):
-        rewards += to_come[numbers]
-        to_come[numbers] = rewards
-    ends, numbers, returns = map(np.concatenate, zip(*rounds, strict=True))
-    order = numbers.argsort(kind="stable")
-    return ends[order], numbers[order], returns[order]
 
-
-def _decisions(
-    ends: Tables, numbers: batched.Indices, returns: NDArray[np.float64], history: bool, hidden: bool, packed: bool
-) -> Columns:
-    """What each mover saw in some hands."""
-    positions, hands = positions_in(ends)
+def _decisions(hands: _Hands, history: bool, hidden: bool, packed: bool) -> Columns:
+    """Encode what each mover saw and did in some hands."""
+    positions, hand_of = positions_in(hands.ends)
     seats = np.ascontiguousarray(positions["to_act"])
     observations, masks = observations_of(positions, seats)
     columns: Columns = {
-        "packed_observations" if packed else "observations": pack(observations) if packed else observations,
         "action_masks": masks,
-        "actions": ends["moves"][hands, positions["move_count"]].astype(np.int64),
-        "returns": returns[hands, seats].astype(np.float32),
+        "actions": hands.ends["moves"][hand_of, positions["move_count"]].astype(np.int64),
+        "returns": hands.returns[hand_of, seats].astype(np.float32),
         "seats": seats,
-        "episodes": numbers[hands],
+        "episodes": hands.episodes[hand_of],
     }
+    if packed:
+        columns["packed_observations"] = pack(observations)
+    else:
+        columns["observations"] = observations
     if history:
         columns["histories"] = histories_of(positions, seats)
     if hidden:
@@ -165,7 +191,8 @@ def _decisions(
 
 def _save(folder: Path, chunks: Iterable[Columns]) -> int:
     """Append to each column's file, and return the number of rows."""
-    files, rows = {}, 0
+    files = {}
+    rows = 0
     with contextlib.ExitStack() as stack:
         for chunk in chunks:
             rows += len(chunk["actions"])

@@ -9,7 +9,10 @@ from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.dataset import DatasetError, write
 from fh_env.rules import parse_rules
+from fh_env.support.progress import progress_bar
 from fh_env.support.signals import stops_as_ctrl_c
+
+_USUAL_HANDS = 1_000
 
 
 def dataset(
@@ -27,14 +30,10 @@ def dataset(
     packed: Annotated[bool, typer.Option("--packed", help="Store the observations as bits.")] = False,
 ) -> None:
     """Write the observations, masks, actions and returns of agents' play, at about 1.6 kB a decision."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     if hands and matches:
         raise DatasetError("give --hands or --matches, not both")
-    episodes, console = matches or hands or 1000, Console(stderr=True)
-    with stops_as_ctrl_c(), Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Playing", total=episodes)
+    episodes = matches or hands or _USUAL_HANDS
+    with stops_as_ctrl_c(), progress_bar("Playing", episodes) as advance:
         about = write(
             folder,
             agents,
@@ -47,6 +46,6 @@ def dataset(
             history=history,
             hidden=hidden,
             packed=packed,
-            progress=lambda done: bar.update(task, completed=done),
+            progress=advance,
         )
     print(f"Wrote {about['decisions']:,} decisions to {folder} (seed {about['seed']}).")

@@ -1,12 +1,14 @@
+"""The example scripts run, and so does the code on the pages about environments and records."""
+
 import re
 import runpy
-from pathlib import Path
 
 import pytest
 
 from fh_env import records
+from helpers import ROOT, examples
 
-ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.integration
 
 
 @pytest.mark.filterwarnings("ignore:PettingZoo in TorchRL is tested")
@@ -30,23 +32,19 @@ def test_example(command, ending, monkeypatch, capsys, tmp_path):
 def test_tianshou_learns_through_the_wrapper(monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["tianshou_dqn.py", "5000"])
     runpy.run_path(str(ROOT / "examples" / "tianshou_dqn.py"), run_name="__main__")
-    (before, its_error), (after, error) = (
-        map(int, row) for row in re.findall(r"([+-]\d+) ± (\d+)", capsys.readouterr().out)
-    )
-    assert after - error > before + its_error
+    before, after = re.findall(r"([+-]\d+) ± (\d+)", capsys.readouterr().out)
+    highest_before = int(before[0]) + int(before[1])
+    lowest_after = int(after[0]) - int(after[1])
+    assert lowest_after > highest_before
 
 
-def blocks(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
-
-
-@pytest.mark.parametrize("page", ["environments.md", "records.md"])
+@pytest.mark.parametrize("page", ["environments.md", "records.md", "open-spiel.md"])
 def test_the_code_in_the_docs_runs(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(blocks(page, "python")), {})
+    exec("\n".join(examples(f"docs/{page}", "python")), {})
     assert capsys.readouterr().out
 
 
-def test_the_record_in_the_docs_reads():
-    (record,) = records.loads(blocks("records.md", "json")[0].replace("\n", ""))
+def test_the_record_in_the_docs_reads_as_it_is_shown():
+    (record,) = records.loads(examples("docs/records.md", "json")[0])
     assert record.replay().tricks_won == (1, 0)

@@ -1,3 +1,5 @@
+"""Datasets of agents' decisions."""
+
 import json
 import signal
 import subprocess
@@ -20,11 +22,13 @@ class Witness:
     """Plays at random, and keeps what it was shown."""
 
     def __init__(self):
-        self.rng, self.seen = np.random.default_rng(0), []
+        self.rng = np.random.default_rng(0)
+        self.seen = []
 
     def act(self, view):
-        self.seen.append((view, self.rng.choice(view.legal_actions)))
-        return self.seen[-1][1]
+        action = self.rng.choice(view.legal_actions)
+        self.seen.append((view, action))
+        return action
 
 
 def test_rows_are_what_the_agent_saw_and_did(tmp_path, preset, episode, monkeypatch):
@@ -44,13 +48,19 @@ def test_rows_are_what_the_agent_saw_and_did(tmp_path, preset, episode, monkeypa
 @pytest.mark.parametrize("kind", [{"episode": "hand"}, {"episode": "match"}, {"episode": "match", "reward": "points"}])
 def test_returns_are_the_rewards_still_to_come(tmp_path, preset, kind, monkeypatch):
     tables = []
-    monkeypatch.setattr(
-        dataset, "new_tables", lambda *given: (tables.append(made := fh_env.deals.new_tables(*given)) or made).copy()
-    )
+
+    def new_tables(rules, rngs):
+        made = fh_env.deals.new_tables(rules, rngs)
+        tables.extend(made.copy())
+        return made
+
+    monkeypatch.setattr(dataset, "new_tables", new_tables)
     dataset.write(tmp_path / "out", "club", 3, preset, seed=0, **kind)
     arrays = load(tmp_path / "out")
-    for number, table in enumerate(tables[0]):
-        env, rows, paid = fh_env.env(preset, **kind), arrays["episodes"] == number, []
+    for number, table in enumerate(tables):
+        rows = arrays["episodes"] == number
+        paid = []
+        env = fh_env.env(preset, **kind)
         env.reset()
         env.game.table = table
         for action in arrays["actions"][rows]:
@@ -105,6 +115,7 @@ def test_the_command(tmp_path):
     assert "not both" in run("c", "club", "--hands", "1", "--matches", "1")
 
 
+@pytest.mark.integration
 def test_a_killed_writers_draft_is_in_sight_and_goes_with_the_next_but_a_live_ones_stays(tmp_path):
     killed = "dataset.write('first', 'club', 999, progress=lambda done: os._exit(1))"
     subprocess.run([sys.executable, "-c", f"import os; from fh_env import dataset; {killed}"], cwd=tmp_path)
