@@ -41,11 +41,12 @@ TABLES = {
 
 def with_and_without(option):
     """Two tables that differ only in this house option."""
-    plain = {"misere": False, "open_misere": False}
-    needs = {"final_pass": plain, "passes_to_end": plain | {"final_pass": False}, "inkles": {"one_round": True}}
+    no_misere = {"misere": False, "open_misere": False}
+    needs = {"final_pass": no_misere, "passes_to_end": no_misere | {"final_pass": False}, "inkles": {"one_round": True}}
     usual = Rules(**needs.get(option, {"stop": False}))
     numbers = {"target": 300, "discard_credit": 1, "passes_to_end": 3, "open_misere_over": 8, "open_misere_value": 330}
-    return Rules.of(usual, **{option: numbers.get(option, not getattr(usual, option))}), usual
+    value = numbers[option] if option in numbers else not getattr(usual, option)
+    return Rules.of(usual, **{option: value}), usual
 
 
 def deal(rules="australian", *, south="", west="", north="", east="", scores=None):
@@ -59,8 +60,11 @@ def deal(rules="australian", *, south="", west="", north="", east="", scores=Non
     hands = [[word for word in words if word[0] != "-"] for words in wishes]
     stock = [card for card in card_names(rules.cards) if not any(card in hand for hand in hands)]
     stock.sort(key=lambda card: (card == "JK", card[1] == "J", RANK_LETTERS.index(card[1])))
-    for hand, words in sorted(zip(hands, wishes, strict=True), key=lambda pair: len(pair[0]) - len(pair[1])):
-        hand += [card for card in stock if f"-{card[0]}" not in words][: 10 - len(hand)]
+    barred = [[word[1] for word in words if word[0] == "-"] for words in wishes]
+    for seat in sorted(range(rules.seats), key=lambda seat: -len(barred[seat])):  # The hardest to fill go first.
+        hand = hands[seat]
+        allowed = [card for card in stock if card[0] not in barred[seat]]
+        hand += allowed[: 10 - len(hand)]
         stock = [card for card in stock if card not in hand]
     kitty = stock[-rules.kitty_size :]
     return {"hands": hands, "kitty": kitty, "dealer": rules.seats - 1, "scores": scores or [0] * rules.sides}
@@ -81,13 +85,14 @@ def examples(page, language):
 
 
 def fh(capsys, *arguments):
-    """What the command printed, or its complaint."""
+    """Run the `fh` command in this process, and return what it printed, or its complaint."""
     with pytest.raises(SystemExit) as leaving:
         main([*map(str, arguments)])
     return leaving.value.code or capsys.readouterr().out
 
 
 def assert_refused(game, move, reason):
+    """Check that a move is illegal, for a reason that matches a pattern."""
     with pytest.raises(IllegalMoveError, match=reason):
         game.step(move)
 
@@ -99,7 +104,8 @@ def auction(calls="", rules="australian", episode="hand", **cards):
 
 def discarding(bid, rules="australian", **cards):
     """South has won the auction with `bid` and picked up the kitty."""
-    game = auction("6S 7S" if bid == "MIS" and not Rules.of(rules).misere_any_time else "", rules, **cards)
+    needs_a_seven = bid == "MIS" and not Rules.of(rules).misere_any_time
+    game = auction("6S 7S" if needs_a_seven else "", rules, **cards)
     while game.to_act != SOUTH:
         game.step("PASS")
     game.step(bid)
@@ -121,7 +127,8 @@ def plausible_move(game, rng):
         return rng.choice(moves)
     if rng.random() < 0.6:
         return "PASS"
-    return rng.choice(moves[:10] + [bid for bid in moves if "MIS" in bid or bid in ("6NT", "7NT")] * 2)
+    favoured = [bid for bid in moves if bid in ("MIS", "OMIS", "6NT", "7NT")]
+    return rng.choice(moves[:10] + favoured * 2)
 
 
 def positions(rules, hands, seed=0):

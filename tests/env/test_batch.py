@@ -24,8 +24,9 @@ def digest(batch, steps=150):
 
 
 def digest_of_envs():
-    """Of every kind of environment, from fixed seeds."""
-    aec, single = fh_env.env(), gymnasium.make("FiveHundred-v0", opponents="random", seat="random")
+    """A digest of what every kind of environment gives from fixed seeds."""
+    aec = fh_env.env()
+    single = gymnasium.make("FiveHundred-v0", opponents="random", seat="random")
     aec.reset(seed=1)
     aec.reset()
     single.reset(seed=1)
@@ -37,9 +38,12 @@ def digest_of_envs():
 
 @pytest.mark.parametrize("kind", [{"episode": "hand"}, {"max_hands": 1}, {"reward": "points"}])
 def test_batch_aec_and_game_agree_move_for_move(preset, kind):
-    batch, env = Batch(3, preset, 7, **kind), fh_env.env(preset, **kind)
+    batch = Batch(3, preset, 7, **kind)
+    env = fh_env.env(preset, **kind)
     env.reset(seed=7)
-    game, episodes = Game(preset, seed=7, **{key: kind[key] for key in kind.keys() - {"reward"}}), 0
+    without_reward = {key: value for key, value in kind.items() if key != "reward"}
+    game = Game(preset, seed=7, **without_reward)
+    episodes = 0
     while episodes < 5:
         assert env.agent_selection == f"player_{batch.seat[0]}" == f"player_{game.to_act}"
         for observation in env.last()[0], game.observe():
@@ -54,7 +58,8 @@ def test_batch_aec_and_game_agree_move_for_move(preset, kind):
         assert game.is_over == (batch.terminated[0] or batch.truncated[0])
         if game.is_over:
             env.reset()
-            game, episodes = batch.game(0), episodes + 1
+            game = batch.game(0)
+            episodes += 1
 
 
 def test_threads_change_no_result():
@@ -65,7 +70,8 @@ def test_threads_change_no_result():
 @pytest.mark.parametrize(("action", "error"), [(0, IllegalMoveError), (85, MalformedMoveError)])
 def test_one_bad_action_stops_every_table(threads, action, error):
     batch = Batch(8, seed=0, threads=threads)
-    before, actions = batch.tables.copy(), batch.random_actions()
+    before = batch.tables.copy()
+    actions = batch.random_actions()
     actions[6] = action
     with pytest.raises(error, match="table 6"):
         batch.step(actions)
@@ -73,7 +79,8 @@ def test_one_bad_action_stops_every_table(threads, action, error):
 
 
 def test_a_seed_fixes_later_resets_on_a_reused_batch():
-    batch, digests = Batch(4), []
+    batch = Batch(4)
+    digests = []
     for _ in range(2):
         batch.reset(seed=3)
         first = batch.game(0).deal

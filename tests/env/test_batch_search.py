@@ -14,7 +14,8 @@ from helpers import TABLES, auction, contract, play, positions
 
 
 def test_packed_observations_are_the_same_bits(preset):
-    plain, packed = Batch(70, preset, 0), Batch(70, preset, 0, packed=True, threads=2)
+    plain = Batch(70, preset, 0)
+    packed = Batch(70, preset, 0, packed=True, threads=2)
     for _ in range(60):
         assert np.array_equal(packed.observation, np.packbits(plain.observation, 1, "little"))
         for name in "seat", "action_mask", "reward", "terminated":
@@ -28,10 +29,12 @@ def test_packed_observations_are_the_same_bits(preset):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_games_are_played_out_as_they_would_be_one_by_one(table):
-    games, club = [game.copy() for game in positions(TABLES[table], 2) if not game.is_over], fh_agents.load("club")
+    games = [game.copy() for game in positions(TABLES[table], 2) if not game.is_over]
+    club = fh_agents.load("club")
     batch = Batch.from_games(games)
     assert np.array_equal(batch.observation, [game.observe()["observation"] for game in games])
-    before, first = batch.tables.tobytes(), batch.random_actions()
+    before = batch.tables.tobytes()
+    first = batch.random_actions()
     ends = batch.play_out("club", first)
     assert batch.tables.tobytes() == before
     for n, game in enumerate(games):
@@ -55,7 +58,8 @@ def test_each_side_may_have_its_own_agent():
 
 
 def test_playouts_follow_the_seed_and_one_first_move_serves_every_table():
-    batch, twin = Batch(40, seed=0), Batch(40, seed=0)
+    batch = Batch(40, seed=0)
+    twin = Batch(40, seed=0)
     first = batch.play_out("random", "PASS").points
     assert np.array_equal(first, twin.play_out("random", [ACTIONS.index("PASS")] * 40).points)
     assert not np.array_equal(first, batch.play_out("random", "PASS").points)
@@ -124,7 +128,8 @@ def test_a_dataset_can_be_packed_and_hold_the_hidden_cards(tmp_path):
     dataset.write(tmp_path / "more", "club", 3, seed=0, packed=True, hidden=True)
     plain = np.load(tmp_path / "plain/observations.npy")
     assert np.array_equal(np.load(tmp_path / "more/packed_observations.npy"), np.packbits(plain, 1, "little"))
-    holders, cards = np.load(tmp_path / "more/holders.npy"), len(CARD_NAMES)
+    holders = np.load(tmp_path / "more/holders.npy")
+    cards = len(CARD_NAMES)
     assert np.array_equal(holders >= 0, plain[:, cards : 2 * cards])
     # The first four calls are made by each seat in turn, so each shows the hand that the one before could not see.
     assert np.array_equal(holders[0] == 1, plain[1, :cards])

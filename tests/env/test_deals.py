@@ -56,7 +56,8 @@ def test_an_incomplete_deal_is_refused(given, reason):
 
 
 def test_the_seed_fixes_every_deal_whatever_is_played():
-    passed, played = play(Game(seed=5), "PASS " * 4), play(Game(seed=5), "6S PASS PASS PASS")
+    passed = play(Game(seed=5), "PASS " * 4)
+    played = play(Game(seed=5), "6S PASS PASS PASS")
     while played.hand_number == 1:
         played.step(played.legal_moves[0])
     assert (played.hands, played.kitty, played.dealer) == (passed.hands, passed.kitty, passed.dealer)

@@ -15,13 +15,15 @@ WEST_DECLARES = "PASS 7S PASS PASS"
 
 def account(game, seat):
     """What that seat's player could tell of the hand."""
-    view, first = game.view(seat), len(game.calls)
-    declares, discards = seat == game.declarer, range(first, first + len(game.discards))
+    view = game.view(seat)
+    first = len(game.calls)
+    declares = seat == game.declarer
+    discards = range(first, first + len(game.discards))
     laid_down = [*view.exposed, *(name[:2] for mover, name in game.plays if mover == game.declarer)]
     if game.rules.late_exposure and game.plays:
         laid_down = [card for card in laid_down if card != game.plays[0].name[:2]]
-    is_exposed = game.contract == "OMIS" and game.phase is not Phase.AUCTION and game.phase is not Phase.DISCARD
-    is_exposed &= bool(game.tricks) or not game.rules.late_exposure
+    is_time_to_show = game.tricks if game.rules.late_exposure else game.phase >= Phase.PLAY
+    is_exposed = game.contract == "OMIS" and is_time_to_show
     return {
         "hand": game.deal["hands"][seat],
         "dealer": game.dealer,
@@ -39,7 +41,8 @@ def test_it_equals_the_view_of_the_real_game(rules):
     for game in positions(rules, 6):
         if game.is_over or rng.random() < 0.3:
             seat = rng.randrange(rules.seats)
-            rebuilt, real = View.of(rules, **account(game, seat)), game.view(seat)
+            rebuilt = View.of(rules, **account(game, seat))
+            real = game.view(seat)
             assert rebuilt == real
             assert (rebuilt.observation == real.observation).all()
             assert rebuilt.legal_moves == real.legal_moves
@@ -47,7 +50,8 @@ def test_it_equals_the_view_of_the_real_game(rules):
 
 @pytest.mark.parametrize("table", ["australian", "american", "strict_joker", "free_joker", "three_player"])
 def test_whatever_history_it_accepts_some_deal_has(table):
-    rules, rng = TABLES[table], random.Random(1)
+    rules = TABLES[table]
+    rng = random.Random(1)
     for seed in range(3):
         known = Recollection(rules, SOUTH, next(positions(rules, 1, seed)).hands[SOUTH], rules.seats - 1, None)
         while known.to_act is not None:

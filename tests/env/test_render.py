@@ -12,7 +12,9 @@ from fh_env.render import picture, to_array, to_svg, to_text
 
 
 def one_of_each_phase(preset):
-    game, rng, found = Game(preset, seed=0, episode="hand"), np.random.default_rng(0), {}
+    game = Game(preset, seed=0, episode="hand")
+    rng = np.random.default_rng(0)
+    found = {}
     while not game.is_over:
         game.step(rng.choice(game.legal_actions))
         found[game.phase] = game.copy()
@@ -62,7 +64,8 @@ def test_an_open_misere_is_face_up():
 def test_hidden_cards_change_no_pixel():
     env = fh_env.env(render_mode="rgb_array")
     env.reset(seed=0)
-    frame, everything = env.render(), to_array(env.game)
+    frame = env.render()
+    everything = to_array(env.game)
     env.game = env.game.view().sample(0)
     assert np.array_equal(frame, env.render())
     assert not np.array_equal(everything, to_array(env.game))

@@ -47,9 +47,9 @@ def test_a_hand_that_all_pass_is_thrown_in_and_the_deal_moves_on(rules, seats):
     assert not any(game.scores)
 
 
-@pytest.mark.parametrize("rules", ["three_player", "full_deck"])
-def test_a_pass_that_is_not_final_lets_the_seat_bid_later(rules):
-    game = auction("PASS 6S 6C" + " 6D" * (rules == "full_deck"), rules)
+@pytest.mark.parametrize(("rules", "calls"), [("three_player", "PASS 6S 6C"), ("full_deck", "PASS 6S 6C 6D")])
+def test_a_pass_that_is_not_final_lets_the_seat_bid_later(rules, calls):
+    game = auction(calls, rules)
     assert play(game, "7S").declarer == SOUTH
 
 
@@ -65,7 +65,10 @@ def test_two_opening_passes_do_not_end_the_auction():
 def test_the_longest_auction_fits_with_a_whole_hand_after_it():
     game = auction("PASS PASS PASS", "full_deck")
     while not game.is_over:
-        play(game, game.legal_moves[0] + " PASS" * (game.legal_moves[0][0].isdigit()))
+        move = game.legal_moves[0]
+        game.step(move)
+        if move in BID_VALUES:
+            game.step("PASS")
     assert (len(game.calls), len(game.moves), game.contract) == (54, 97, "10NT")
 
 

@@ -16,6 +16,7 @@ from fh_env import OBSERVATION_VERSION, Game, Phase
 from fh_env.notation.names import SEAT_NAMES
 
 GOLDEN = Path(__file__).with_name("golden")
+OUTCOMES = {True: "Made", False: "Set", None: "Thrown in"}
 
 
 def playthrough(arguments, moves):
@@ -37,7 +38,7 @@ def playthrough(arguments, moves):
         if phase is Phase.PLAY and not hand.trick:
             yield f"  {SEAT_NAMES[hand.tricks[-1].winner]} takes the trick: {hand.tricks_won}"
         if hand.is_over:
-            yield f"  {({True: 'Made', False: 'Set', None: 'Thrown in'})[hand.made]}: {hand.points}"
+            yield f"  {OUTCOMES[hand.made]}: {hand.points}"
     yield f"\nScores {game.scores}, winner {game.winner}"
 
 
@@ -47,6 +48,7 @@ def test_playthrough(path):
     moves = re.findall(r"^\w{8}  \w+ +(\S+)", golden, re.MULTILINE)
     lines = "\n".join(playthrough(json.loads(golden.splitlines()[0]), moves)) + "\n"
     if os.environ.get("FH_UPDATE_GOLDEN"):
-        path.write_text(golden := lines)
+        golden = lines
+        path.write_text(golden)
     assert moves
     assert lines == golden

@@ -16,11 +16,8 @@ def hidden_from(game, seat):
     seen = {*game.hands[seat], *(play.name[:2] for play in game.plays)}
     if seat == game.declarer:
         seen.update(game.discards)
-    if (
-        game.contract == "OMIS"
-        and len(game.discards) == game.rules.kitty_size
-        and (game.tricks or not game.rules.late_exposure)
-    ):
+    has_discarded = len(game.discards) == game.rules.kitty_size
+    if game.contract == "OMIS" and has_discarded and (game.tricks or not game.rules.late_exposure):
         seen.update(game.hands[game.declarer])
     return [card for card in card_names(game.rules.cards) if card not in seen]
 
@@ -30,11 +27,14 @@ def shuffled(game, seat, rng):
     hidden = hidden_from(game, seat)
     # Late in the hand a full shuffle would nearly always contradict a void, so sometimes keep within printed suits.
     groups = rng.choice([[hidden], [[card for card in hidden if card[0] == suit] for suit in "SCDH"]])
-    swap = {old: new for group in groups for old, new in zip(group, rng.sample(group, len(group)), strict=True)}
+    swap = {}
+    for group in groups:
+        swap.update(zip(group, rng.sample(group, len(group)), strict=True))
     *hands, kitty = [[swap.get(card, card) for card in pile] for pile in (*game.deal["hands"], game.kitty)]
     if game.phase is not Phase.AUCTION and game.declarer not in (None, seat):
         both = rng.sample(hands[game.declarer] + kitty, 10 + len(kitty))
-        hands[game.declarer], kitty = both[:10], both[10:]
+        hands[game.declarer] = both[:10]
+        kitty = both[10:]
     other = Game(
         game.rules, seed=rng.getrandbits(32), deal=game.deal | {"hands": hands, "kitty": kitty}, episode="hand"
     )
@@ -54,10 +54,12 @@ def refusal(game, action):
 
 @pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
 def test_shuffling_hidden_cards_changes_nothing_a_seat_is_given(rules):
-    rng, phases = random.Random(0), set()
+    rng = random.Random(0)
+    phases = set()
     for game in positions(rules, 12):
         seat = rng.randrange(rules.seats)
-        if (other := shuffled(game, seat, rng)) is None or other.deal == game.deal:
+        other = shuffled(game, seat, rng)
+        if other is None or other.deal == game.deal:
             continue
         phases.add(game.phase)
         view = game.view(seat)

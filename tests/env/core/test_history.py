@@ -15,7 +15,9 @@ from helpers import TABLES, auction, contract, play, positions
 def test_a_history_is_the_moves_as_the_seat_saw_them(house):
     for game in positions(TABLES[house], hands=3):
         stages = [1] * len(game.calls) + [2] * len(game.discards)
-        stages += [3 + n for n, trick in enumerate([*game.tricks, game.trick]) if trick for _ in trick.plays]
+        for stage, trick in enumerate([*game.tricks, game.trick], 3):
+            if trick:
+                stages += [stage] * len(trick.plays)
         for viewer in range(game.rules.seats):
             expected = np.zeros(HISTORY_SHAPE, np.int8)
             for row, (seat, name), stage in zip(expected, game.moves, stages, strict=False):
@@ -27,12 +29,14 @@ def test_a_history_is_the_moves_as_the_seat_saw_them(house):
 
 
 def test_a_batch_and_its_views_give_each_tables_history_and_state():
-    batch, single = Batch(20, seed=0, episode="hand"), env()
+    batch = Batch(20, seed=0, episode="hand")
+    single = env()
     for _ in range(17):
         batch.step(batch.random_actions())
     assert (batch.history == batch.views().history).all()
     for n, (history, state) in enumerate(zip(batch.history, batch.state, strict=True)):
-        single.game = game = batch.game(n)
+        game = batch.game(n)
+        single.game = game
         piles = [{ACTIONS[card] for card in pile.nonzero()[0]} for pile in state[-6 * 53 :].reshape(6, 53)]
         assert piles == [*map(set, game.hands), set(game.kitty), set(game.discards)]
         assert (history == game.view().history).all()
@@ -49,7 +53,9 @@ def test_a_dataset_holds_histories_only_if_asked(tmp_path):
 
 
 def test_a_match_can_pause_between_hands_and_go_on_from_a_record():
-    club, whole, paused = fh_agents.load("club"), Game(seed=3), Game(seed=3, episode="hand")
+    club = fh_agents.load("club")
+    whole = Game(seed=3)
+    paused = Game(seed=3, episode="hand")
     while not whole.is_over:
         if paused.is_over:
             assert Record.of(paused).replay().next_hand(seed=3).deal == whole.deal
@@ -66,7 +72,8 @@ def test_a_match_can_pause_between_hands_and_go_on_from_a_record():
 
 
 def test_a_position_says_which_suit_a_card_is_and_how_many_tricks_are_needed():
-    hearts, misere = contract("7H"), contract("MIS")
+    hearts = contract("7H")
+    misere = contract("MIS")
     assert [hearts.suit_of(card) for card in ("DJ", "JK", "DA")] == ["H", "H", "D"]
     assert [misere.suit_of(card) for card in ("DJ", "JK")] == ["D", None]
     assert [game.tricks_needed for game in (hearts, misere, auction(), play(auction(), "8S"))] == [7, None, None, 8]

@@ -70,14 +70,17 @@ def test_a_cheap_open_misere_loses_its_own_value():
 def test_a_seat_that_passed_may_come_back_until_three_pass_in_a_row():
     game = auction("PASS 6S PASS PASS 7H PASS PASS", COMING_BACK)
     assert (game.phase, game.to_act) == (Phase.AUCTION, EAST)
-    assert (play(game, "MIS PASS PASS PASS").contract, game.declarer, game.sitting_out) == ("MIS", EAST, WEST)
+    play(game, "MIS PASS PASS PASS")
+    assert (game.contract, game.declarer, game.sitting_out) == ("MIS", EAST, WEST)
 
 
 def test_the_last_raise_is_one_call_in_the_same_strain():
     game = auction("7H PASS PASS PASS", LAST_RAISE)
     assert (game.to_act, game.is_last_raise, game.legal_moves) == (SOUTH, True, ["8H", "9H", "10H", "PASS"])
     assert_refused(game, "8S", "raise")
-    assert (play(game.copy(), "PASS").contract, play(game, "9H").contract, game.phase) == ("7H", "9H", Phase.DISCARD)
+    assert play(game.copy(), "PASS").contract == "7H"
+    game.step("9H")
+    assert (game.contract, game.phase) == ("9H", Phase.DISCARD)
 
 
 @pytest.mark.parametrize("calls", ["10S PASS PASS PASS", "OMIS PASS PASS PASS", "7S MIS PASS PASS PASS"])

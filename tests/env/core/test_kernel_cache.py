@@ -167,7 +167,8 @@ def test_another_processor_has_its_own_entries_and_unused_ones_are_cleared_out(p
 
 
 def test_switching_the_compiler_off_is_refused_in_words():
-    command, variables = [sys.executable, "-m", "fh_env", "eval", "club", "club"], {"NUMBA_DISABLE_JIT": "1"}
+    command = [sys.executable, "-m", "fh_env", "eval", "club", "club"]
+    variables = {"NUMBA_DISABLE_JIT": "1"}
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "unset NUMBA_DISABLE_JIT" in done.stderr

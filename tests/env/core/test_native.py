@@ -47,7 +47,8 @@ def test_a_private_function_takes_what_we_give_it(name):
 
 
 def test_a_dispatcher_asks_its_cache_and_is_typed_by_a_property():
-    asked, dispatcher = [], numba.njit(lambda: 1)
+    asked = []
+    dispatcher = numba.njit(lambda: 1)
     dispatcher._cache.load_overload = lambda *_: asked.append("load")
     dispatcher._cache.save_overload = lambda _, result: asked.append(result.library.has_dynamic_globals)
     assert (dispatcher(), asked) == (1, ["load", False])
@@ -76,7 +77,8 @@ def test_the_instructions_agree_with_python():
         return count(bits), lowest(bits), highest(bits)
 
     for bits in 1, 0b101100, 1 << 52 | 1 << 13:
-        assert each(bits, out := np.empty(64, np.int8)) == (count(bits), lowest(bits), highest(bits))
+        out = np.empty(64, np.int8)
+        assert each(bits, out) == (count(bits), lowest(bits), highest(bits))
         assert out.tolist() == [bits >> place & 1 for place in range(64)]
 
 

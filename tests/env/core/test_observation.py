@@ -23,29 +23,32 @@ def rebuild_calls(seen, rules):
     first = ones(seen["dealer"])[0] + 1  # South calls first in that game.
     while game.phase is Phase.AUCTION:
         seat = (game.to_act + first) % rules.seats
-        has_passed_since = ones(seen["passed"]) == sorted(
-            (seat + first) % rules.seats for seat, name in dict(game.calls).items() if name == "PASS"
-        )
-        if not bids and seen["phase"][0] and [seat] == ones(seen["to_act"]) and has_passed_since:
+        last_calls = dict(game.calls)
+        passed = sorted((caller + first) % rules.seats for caller, name in last_calls.items() if name == "PASS")
+        is_still_calling = seen["phase"][Phase.AUCTION] and ones(seen["to_act"]) == [seat]
+        if not bids and is_still_calling and ones(seen["passed"]) == passed:
             break
-        game.step(bids.pop(0)[1] if bids and bids[0][0] == seat else "PASS")
+        if bids and bids[0][0] == seat:
+            _, bid = bids.pop(0)
+            game.step(bid)
+        else:
+            game.step("PASS")
     return [((seat + first) % rules.seats, name) for seat, name in game.calls]
 
 
 def rebuild_plays(seen, rules):
-    plays = []
-    for number in range(1, 11):
-        trick = {
-            seat: card
-            for seat, card in np.argwhere(seen["played"])
-            if 2 ** np.arange(4) @ seen["trick_number"][:, card] == number
-        }
-        for leader in [seat for seat, card in trick.items() if seen["leads"][card]]:
-            plays += [
-                (seat, CARD_NAMES[trick[seat]]) for seat in sorted(trick, key=lambda s: (s - leader) % rules.seats)
-            ]
-    named = "".join(f":{'SCDH'[suit]}" for suit in ones(seen["joker_suit"]))
-    return [(seat, card + named * (card == "JK")) for seat, card in plays]
+    names = list(CARD_NAMES)
+    for suit in ones(seen["joker_suit"]):
+        names[-1] = f"JK:{'SCDH'[suit]}"
+    trick_of = 2 ** np.arange(4) @ seen["trick_number"]
+    played = np.argwhere(seen["played"]).tolist()
+    leaders = {trick_of[card]: seat for seat, card in played if seen["leads"][card]}
+
+    def turn(play):
+        seat, card = play
+        return trick_of[card], (seat - leaders[trick_of[card]]) % rules.seats
+
+    return [(seat, names[card]) for seat, card in sorted(played, key=turn)]
 
 
 def rebuild_scores(seen, rules):
@@ -59,7 +62,8 @@ def from_seat(moves, seat, rules):
 @pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
 def test_all_that_a_seat_knows_can_be_rebuilt_from_its_observation(rules):
     for n, game in enumerate(positions(rules, 10)):
-        view = game.view(seat := n % rules.seats)
+        seat = n % rules.seats
+        view = game.view(seat)
         seen = decode(view.observation)
         assert set(view.observation.tolist()) == {0, 1}
         assert rebuild_calls(seen, rules) == from_seat(game.calls, seat, rules)
@@ -74,7 +78,8 @@ def test_all_that_a_seat_knows_can_be_rebuilt_from_its_observation(rules):
 def test_the_same_cards_look_the_same_from_any_seat():
     for game in positions("australian", 3):
         deal = game.deal
-        hands, dealer = deal["hands"][-1:] + deal["hands"][:-1], (deal["dealer"] + 1) % 4
+        hands = deal["hands"][-1:] + deal["hands"][:-1]
+        dealer = (deal["dealer"] + 1) % 4
         turned = Game(deal=deal | {"hands": hands, "dealer": dealer}, episode="hand")
         play(turned, " ".join(move.name for move in game.moves))
         assert np.array_equal(game.view(SOUTH).observation, turned.view(WEST).observation)

@@ -48,7 +48,8 @@ def test_trumps_rank_joker_right_bower_left_bower_ace(lower, higher):
 
 @pytest.mark.parametrize(("bid", "left_bower"), [("6S", "CJ"), ("6C", "SJ"), ("6D", "HJ"), ("6H", "DJ")])
 def test_the_left_bower_led_calls_for_trumps(bid, left_bower):
-    trumps, printed = bid[1], left_bower[0]
+    trumps = bid[1]
+    printed = left_bower[0]
     game = play(contract(bid, south=left_bower, west=f"{trumps}9 {printed}A -{trumps}"), left_bower)
     assert (game.trick.led, game.legal_moves) == (trumps, [f"{trumps}9"])
 
@@ -73,7 +74,8 @@ def test_the_left_bower_does_not_follow_its_printed_suit():
 def test_the_left_bower_alone_is_a_void_in_its_printed_suit():
     game = play(contract("7H", south="DA", west="DJ -D"), "DA")
     assert len(game.legal_moves) == 10
-    assert (play(game, "DJ").voids[WEST], game.trick.winner) == ("D", WEST)
+    game.step("DJ")
+    assert (game.voids[WEST], game.trick.winner) == ("D", WEST)
 
 
 @pytest.mark.parametrize("rules", ["australian", "three_player", "full_deck"])
@@ -107,7 +109,8 @@ def test_without_trumps_the_joker_follows_only_from_a_void():
 def test_without_trumps_a_void_seat_may_keep_the_joker_or_win_with_it():
     game = play(contract("7NT", south="SA", west="JK -S"), "SA")
     assert len(game.legal_moves) == 10
-    assert (play(game, "JK").trick.winner, game.voids[WEST]) == (WEST, "S")
+    game.step("JK")
+    assert (game.trick.winner, game.voids[WEST]) == (WEST, "S")
 
 
 def test_the_joker_as_last_card_is_played_and_wins():

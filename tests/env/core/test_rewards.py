@@ -22,9 +22,12 @@ def assert_zero_sum_and_shared_by_partners(rewards, rules):
 
 
 def assert_no_forfeit_beats_playing_on(game, episode, choose):
-    game.episode, earned, forfeits = episode, np.zeros(game.rules.seats), []
+    game.episode = episode
+    earned = np.zeros(game.rules.seats)
+    forfeits = []
     while not game.is_over:
-        forfeit, last_hand = paid(pay_forfeit, game, episode), game.last_hand
+        forfeit = paid(pay_forfeit, game, episode)
+        last_hand = game.last_hand
         assert_zero_sum_and_shared_by_partners(forfeit, game.rules)
         forfeits.append((game.to_act, earned + forfeit))
         game.step(choose(game))

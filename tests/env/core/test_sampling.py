@@ -12,7 +12,8 @@ from helpers import EAST, NORTH, SOUTH, TABLES, WEST, contract, play, positions
 def assert_uniform(counts, outcomes):
     """Pearson's chi-squared, to five standard deviations."""
     assert set(counts) == set(outcomes)
-    expected, freedom = counts.total() / len(counts), len(counts) - 1
+    expected = counts.total() / len(counts)
+    freedom = len(counts) - 1
     assert sum((count - expected) ** 2 / expected for count in counts.values()) < freedom + 5 * (2 * freedom) ** 0.5
 
 
@@ -35,7 +36,8 @@ def every_layout(view):
 def test_a_sample_agrees_with_the_view_and_replays_legally(rules):
     rng = random.Random(0)
     for game in positions(rules, 12):
-        view = game.view(seat := rng.randrange(rules.seats))
+        seat = rng.randrange(rules.seats)
+        view = game.view(seat)
         sample = view.sample(rng.getrandbits(32), episode="hand")
         assert sample.view(seat) == view
         replay = play(Game(rules, deal=sample.deal, episode="hand"), " ".join(move.name for move in sample.moves))
@@ -52,11 +54,13 @@ def test_every_layout_that_fits_is_equally_likely(rules, declaring, cards_left):
         if view.trumps or view.sitting_out is not None or not view.trick or view.hand_sizes[view.to_act] != cards_left:
             return False
         shown_out = [voids for seat, voids in enumerate(view.voids) if seat != view.seat]
-        bind = {voids for voids in shown_out if any(card[0] in voids for card in view.unseen)}
-        return len(bind) >= (1 if declaring and view.rules.seats == 3 else 2) and 10 <= len(every_layout(view)) <= 100
+        binding = {voids for voids in shown_out if any(card[0] in voids for card in view.unseen)}
+        wanted = 1 if declaring and view.rules.seats == 3 else 2
+        return len(binding) >= wanted and 10 <= len(every_layout(view)) <= 100
 
+    places_left = 0 if declaring else 1
     views = (
-        game.view((game.declarer + (not declaring)) % game.rules.seats) for game in positions(rules, 500) if game.plays
+        game.view((game.declarer + places_left) % game.rules.seats) for game in positions(rules, 500) if game.plays
     )
     view = next(filter(is_small_but_constrained, views))
     assert_uniform(Counter(tuple(map(frozenset, game.hands)) for game in samples(view, 4000)), every_layout(view))
@@ -65,10 +69,12 @@ def test_every_layout_that_fits_is_equally_likely(rules, declaring, cards_left):
 @pytest.mark.parametrize("phase", [Phase.AUCTION, Phase.DISCARD, Phase.PLAY])
 def test_an_unseen_card_is_as_likely_to_be_in_any_unseen_place(phase):
     game = next(game for game in positions("full_deck", 5) if game.phase is phase)
-    view = game.view(seat := (game.to_act + 1) % 4)
+    seat = (game.to_act + 1) % 4
+    view = game.view(seat)
     drawn = samples(view, 1000)
-    for pile in (lambda game: game.kitty), (lambda game: game.hands[seat - 1]), (lambda game: game.hands[seat - 2]):
-        assert_uniform(Counter(card for game in drawn for card in pile(game)), view.unseen)
+    assert_uniform(Counter(card for sample in drawn for card in sample.kitty), view.unseen)
+    for other in seat - 1, seat - 2:
+        assert_uniform(Counter(card for sample in drawn for card in sample.hands[other]), view.unseen)
 
 
 def test_voids_that_leave_one_layout_give_that_layout():

@@ -15,9 +15,13 @@ def played_out(game):
 def result(bid, tricks, rules="australian", scores=None, declarer=SOUTH):
     """A finished hand in which the sides took these tricks. The tally is set just before the last card."""
     game = auction("PASS " * declarer + bid, rules, scores=scores)
-    while not play(ahead := game.copy(), game.legal_moves[-1]).is_over:
+    while True:
+        ahead = play(game.copy(), game.legal_moves[-1])
+        if ahead.is_over:
+            break
         game = ahead
-    game.table["tricks"][: len(tricks)] += [wanted - got for wanted, got in zip(tricks, ahead.tricks_won, strict=True)]
+    for side, wanted in enumerate(tricks):
+        game.table["tricks"][side] += wanted - ahead.tricks_won[side]
     return play(game, game.legal_moves[-1])
 
 

@@ -37,7 +37,8 @@ def test_a_folder_is_refused_before_any_work_is_done(tmp_path, monkeypatch):
 
 @posix_only
 def test_a_link_and_the_files_mode_are_kept(tmp_path):
-    real, link = tmp_path / ("r" * 250), tmp_path / "link"
+    real = tmp_path / ("r" * 250)
+    link = tmp_path / "link"
     real.touch(0o600)
     link.symlink_to(real)
     write_atomically(link, "new")
@@ -54,7 +55,8 @@ def test_a_pipe_is_written_to_rather_than_replaced(tmp_path):
 
 
 def test_on_windows_a_file_that_a_reader_holds_is_replaced_once_it_lets_go(tmp_path, monkeypatch):
-    refusals, replace = [PermissionError(), PermissionError()], Path.replace
+    refusals = [PermissionError(), PermissionError()]
+    replace = Path.replace
 
     def while_held(source, target):
         if refusals:
