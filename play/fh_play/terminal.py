@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from fh_env import ACTIONS, Agent, Game, IllegalMoveError, MalformedMoveError, Phase, View
+from fh_env.notation import parse_cards
 from fh_env.notation.names import SOUTH, pretty
-from fh_env.notation.parsing import parse_cards
 from fh_env.position import Position
 from fh_env.support.words import plural
 from fh_play.room.roster import choose

@@ -17,8 +17,12 @@ Item = TypeVar("Item")
 
 def contents(upload: bytes) -> Json:
     """List the hands in a file, with any notices of what was left out in reading it."""
+    try:
+        text = upload.decode(json.detect_encoding(upload))
+    except UnicodeDecodeError as error:
+        raise RecordError(f"it is not {error.encoding.upper()} text ({error.reason}): save it as UTF-8") from None
     notices: list[str] = []
-    hands = list(records.loads(upload.decode(json.detect_encoding(upload), "replace"), notices.append))
+    hands = list(records.loads(text, notices.append))
     if not hands:
         raise RecordError("there are no hands in it")
     return {"hands": [_listing(hand) for hand in hands], "notices": notices}

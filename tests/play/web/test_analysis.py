@@ -1,5 +1,8 @@
 """The routes behind Analyse."""
 
+import json
+import textwrap
+
 import pytest
 
 from fh_env import records
@@ -23,9 +26,28 @@ def test_an_upload_is_listed_and_reviewed_from_any_seat(client):
 
 
 @pytest.mark.parametrize(
+    ("pasted", "clean"),
+    [
+        (f"Look at this hand!\n\n{CLEAN}\n-- \nSent from my phone", CLEAN),
+        (textwrap.indent(CLEAN, "> "), CLEAN),
+        (json.dumps(SQUANDERED.to_dict(), indent=2), records.dumps([SQUANDERED])),
+    ],
+    ids=["title and signature", "quoted", "pretty JSON"],
+)
+def test_a_record_as_people_paste_it_gives_the_same_hand(client, pasted, clean):
+    assert upload(client, pasted.encode()).json()["hands"] == upload(client, clean.encode()).json()["hands"]
+
+
+@pytest.mark.parametrize(
     ("content", "status", "reason"),
-    [(b"", 400, "no hands"), (b"\x89PNG", 400, "line 1"), (b" " * (MAX_UPLOAD + 1), 413, "1,000,000 bytes")],
-    ids=["empty", "picture", "large"],
+    [
+        (b"", 400, "no hands"),
+        (b"Milk, eggs", 400, "is not a record"),
+        (b"\x89PNG", 400, "not UTF-8 text"),
+        (CLEAN.encode().replace(b"Al", "Zoë".encode("cp1252")), 400, "not UTF-8 text"),
+        (b" " * (MAX_UPLOAD + 1), 413, "1,000,000 bytes"),
+    ],
+    ids=["empty", "shopping list", "picture", "another encoding", "large"],
 )
 def test_a_bad_upload_is_refused(client, content, status, reason):
     reply = upload(client, content)
