@@ -2,7 +2,7 @@
 
 Each dependency is at the lowest version that pyproject.toml allows. The tests run on the versions in constraints.txt.
 
-python .ci/check_install.py dist/fh_env-0.1.0-py3-none-any.whl
+python .ci/check_install.py dist/fh_env-0.2.0-py3-none-any.whl
 python .ci/check_install.py git+file://localhost/path/to/checkout
 """
 
@@ -29,14 +29,16 @@ USERS_FILES = {
     "agents.py": "class Timid:\n    def act(self, view):\n        return view.legal_actions[-1]\n",
     "use.py": """
 import gymnasium, fh_agents, fh_env, fh_env.render
-from fh_agents.networks.rollout_policy import rollout_policy
+from fh_agents.networks.compiled import KernelBackend
+from fh_env.support.provenance import commit
 from fh_env.core.native.simd import IS_SUPPORTED
 
 game, master = fh_env.Game(seed=0, episode="hand"), fh_agents.load("master@4", seed=0)
 while not game.is_over:
     game.step(master.act(game.view()))
 for rules in fh_env.PRESETS.values():
-    assert rollout_policy(master.file(rules)).is_compiled == IS_SUPPORTED
+    assert isinstance(master.policy(rules).backend, KernelBackend) == IS_SUPPORTED
+assert commit()
 assert fh_env.render.to_array(game).any()
 fh_env.env().reset(seed=0)
 envs = gymnasium.make_vec("fh_env:FiveHundred-v0", 2, partner="beginner", opponents="beginner")
@@ -115,9 +117,8 @@ def check(url):
 
     install(url, "[train]")
     run("fh", "train", "--recipe", "smoke", "--run", "run")
-    run("fh", "export", "run", "--out", "x.onnx", "--deals", "20")
-    check_eval("fh", "eval", "x.onnx", "club")
-    check_terminal("x.onnx")
+    check_eval("fh", "eval", "run/tier.onnx", "club")
+    check_terminal("run/tier.onnx")
 
 
 def main(source):

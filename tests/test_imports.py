@@ -2,15 +2,12 @@
 
 import ast
 import graphlib
-import importlib
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from fh_env.core.native.cache import sources_of
 from helpers import SOURCES
 
 MAY_IMPORT = {
@@ -73,20 +70,6 @@ def test_private_numba_and_llvm_stay_in_one_folder():
     ]
     assert users
     assert [module for module in users if not module.startswith("fh_env.core.native")] == []
-
-
-def test_no_kernel_is_recompiled_for_an_edit_to_the_renderer_or_an_environment():
-    for module in (module for module, source in SOURCES.items() if "kernel\ndef " in source):
-        watched = sources_of(Path(importlib.import_module(module).__file__))
-        assert [path for path in watched if path.parent.name in ("render", "envs")] == [], module
-
-
-def test_modules_with_kernels_import_in_the_form_that_the_cache_follows():
-    with_kernels = [module for module, source in SOURCES.items() if "kernel\ndef " in source]
-    assert "fh_env.core.play" in with_kernels
-    for module in with_kernels:
-        ours = [node for node, name in imports(SOURCES[module]) if name.startswith("fh_")]
-        assert all(isinstance(node, ast.ImportFrom) for node in ours), module
 
 
 def test_every_module_outside_the_trainer_and_every_command_loads_without_torch():

@@ -20,7 +20,6 @@ from fh_env.support.locks import locked
 if sys.platform != "win32":
     import fcntl
 
-NOT_TEXT = "\ufffd"
 _READERS_BAR_REPLACING = sys.platform == "win32"
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)  # seconds
 _DRAFT_SUFFIX = ".fh.part"  # No other program's unfinished files end in this.

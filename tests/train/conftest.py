@@ -3,11 +3,13 @@ import pytest
 from rich.console import Console
 
 from fh_agents.registry import pin
+from fh_env import Rules
 from fh_train import run as runs
-from fh_train.collectors.iteration import Iteration
-from fh_train.config import Config, read_recipe
-from fh_train.export.tiers import export_run
+from fh_train.algorithms.registry import settings_of
 from fh_train.models.learner import Learner
+from fh_train.recipes import read_recipe
+from fh_train.rollouts.iteration import Iteration
+from fh_train.rollouts.seating import Players
 
 
 @pytest.fixture(scope="session")
@@ -17,31 +19,32 @@ def quiet():
 
 @pytest.fixture(scope="session")
 def smoke():
-    return read_recipe("smoke").updated({"threads": 1, "evaluations": 0})
+    return read_recipe("smoke").updated({"threads": 1, "evaluations": 0, "export": False})
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, smoke, quiet):
     """A finished run's folder and its trainer."""
     folder = tmp_path_factory.mktemp("runs") / "finished"
-    return folder, runs.start(folder, smoke.updated({"evaluations": 1}), quiet)
+    return folder, runs.start(folder, smoke.updated({"evaluations": 1, "export": True}), quiet)
 
 
 @pytest.fixture(scope="session")
-def tier_path(tmp_path_factory, finished):
-    path = tmp_path_factory.mktemp("tiers") / "smoke.onnx"
-    export_run(finished[0], path, deals=20)
-    return path
+def tier_path(finished):
+    return finished[0] / runs.TIER
 
 
 @pytest.fixture
 def iteration_of():
-    """Makes an algorithm's iteration, half way through a run and past its coaching."""
+    """Makes an iteration of pure self-play, half way through a stage and past its coaching."""
 
-    def make(network, critic=None, companion=None, **settings):
-        config = Config(imitation=0, **{"coaching": 0, **settings})
-        agents = {name: pin(name) for name in config.agents}
-        learner = Learner(network, critic, companion)
-        return Iteration(config, learner, [network], agents, 0.5, np.random.default_rng(0))
+    def make(network, critic=None, auxiliary=None, algorithm="forks", restrictions=(), **changes):
+        rules = Rules.of(network.shape.preset)
+        settings = settings_of(algorithm)(
+            **{"imitation": 0, "coaching": 0, "partner": "self", "opponents": "self"} | changes
+        )
+        rng = np.random.default_rng(0)
+        players = Players(rules, {name: pin(name) for name in settings.agents}, [network], restrictions, None, rng)
+        return Iteration(rules, settings, Learner(network, critic, auxiliary, restrictions), players, 0.5, 10**6, rng)
 
     return make

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from fh_train import run as runs
-from fh_train.config import read_recipe
+from fh_train.recipes import read_recipe
 from fh_train.trainer import Trainer
 
 folder, mode, rank = Path(sys.argv[1]), sys.argv[2], os.environ["RANK"]
@@ -25,7 +25,7 @@ def watched(trainer):
 
 Trainer.iterate = watched
 config = read_recipe("smoke").updated(
-    {"specialists": 3, "drills": 2, "checkpoint_seconds": 0, "evaluations": 0, "threads": 1}
+    {"specialists": 3, "defences": 2, "export": False, "checkpoint_seconds": 0, "evaluations": 0, "threads": 1}
 )
 trainer = runs.start(folder / "run", config) if mode == "start" else runs.resume(folder / "run")
 torch.save({"weights": trainer.network.state_dict(), "deals": seen}, folder / f"rank{rank}.pt")

@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -9,9 +8,14 @@ from pathlib import Path
 import pytest
 import torch
 
-from fh_train import checkpoint
-from fh_train.cluster import Cluster
-from helpers import ROOT
+from fh_train.cluster import local
+from fh_train.cluster.group import device_named
+from fh_train.config import Config
+from fh_train.stages import plan
+from fh_train.storage import checkpoint
+from helpers import examples
+
+pytestmark = pytest.mark.integration
 
 
 def torchrun(*arguments):
@@ -56,7 +60,7 @@ def two_hosts():
 
 @pytest.mark.usefixtures("finished")
 def test_the_docs_command_for_several_machines_trains_across_two(tmp_path, two_hosts):
-    recipe = re.search(r"^GLOO_SOCKET_IFNAME=.*?\n```", (ROOT / "docs/training.md").read_text("utf-8"), re.M | re.S)
+    (shown,) = (block for block in examples("docs/training.md", "sh") if block.startswith("GLOO_SOCKET_IFNAME"))
     ranks = []
     for rank, host in enumerate(two_hosts):
         ours = {
@@ -65,9 +69,9 @@ def test_the_docs_command_for_several_machines_trains_across_two(tmp_path, two_h
             "--node-rank 0": f"--node-rank {rank}",
             "--nproc-per-node 8": "--nproc-per-node 1",
             "FIRST_MACHINE": "10.50.0.1",
-            "--recipe expert": "--recipe smoke --evaluations 0",
+            "--recipe expert": "--recipe smoke --evaluations 0 --no-export",
         }
-        command = recipe[0].removesuffix("```").replace("\\\n", "")
+        command = shown.replace("\\\n", "")
         for theirs in ours:
             command = command.replace(theirs, ours[theirs])
         ranks.append(subprocess.Popen(["ip", "netns", "exec", host, "env", *command.split()], cwd=tmp_path))
@@ -76,11 +80,21 @@ def test_the_docs_command_for_several_machines_trains_across_two(tmp_path, two_h
     finally:
         for rank in ranks:
             rank.terminate()
-    assert checkpoint.load(tmp_path / "runs" / "big")["iteration"] == 6
+    assert checkpoint.load(tmp_path / "runs" / "big")["records"][0]["iterations"] == 6
 
 
 def test_processes_that_outnumber_the_gpus_share_them(monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch, "zeros", lambda size, device: torch.ones(size))
     monkeypatch.setenv("LOCAL_RANK", "5")
-    assert Cluster("cuda").device == torch.device("cuda:1")
+    assert device_named("cuda") == torch.device("cuda:1")
+
+
+@pytest.mark.parametrize(
+    ("settings", "processes"),
+    [({"tables": 4096}, 8), ({"tables": 512}, 2), ({"tables": 64}, 1), ({"threads": 1}, 1), ({"processes": 3}, 3)],
+)
+def test_a_run_takes_a_process_for_each_core_that_it_can_keep_busy(monkeypatch, settings, processes):
+    monkeypatch.setattr(local, "cores", lambda: 8)
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert local.processes_for(Config(**settings), plan(Config(**settings))) == processes

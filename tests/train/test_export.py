@@ -12,9 +12,9 @@ from fh_env.commands.main import main
 from fh_train.errors import RunError
 from fh_train.export.graph import TierGraph
 from fh_train.export.tiers import network_in_tier, write_tier
+from fh_train.models.backends import policy_of
 from fh_train.models.learner import Learner
 from fh_train.models.network import Network
-from fh_train.models.snapshot import Snapshot
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +51,7 @@ def test_the_graph_computes_what_training_does(preset):
 
 
 def test_the_tier_makes_the_torch_networks_moves(finished, tier_path):
-    tier, network = fh_agents.load(tier_path), Snapshot(finished[1].network)
+    tier, network = fh_agents.load(tier_path), policy_of(finished[1].network)
     for batch in positions("australian"):
         views = batch.views()
         assert tier.act_batch(views).tolist() == network.act_batch(views).tolist()
@@ -88,7 +88,7 @@ def test_training_cannot_start_from_a_tier_that_misstates_its_shape(tmp_path, ti
 
 def test_the_tier_describes_itself_but_not_the_machine(tier_path):
     metadata = fh_agents.load(tier_path).file(PRESETS["australian"]).metadata
-    assert (metadata["recipe"]["width"], metadata["strength"]["deals"]) == (32, 20)
+    assert (metadata["recipe"]["width"], metadata["strength"]["deals"]) == (32, 50)
     assert b".py" not in tier_path.read_bytes()
 
 

@@ -4,7 +4,8 @@ import torch
 from torch import nn
 
 import fh_env
-from fh_train.algorithms.forks import ForkedHands
+import fh_train
+from fh_train.algorithms.forks.algorithm import ForkedHands
 
 SIZE, ACTIONS = fh_env.OBSERVATION_SIZE, len(fh_env.ACTIONS)
 
@@ -16,6 +17,15 @@ class Plain(nn.Module):
 
     def forward(self, observation, action_mask):
         return self.layers(observation).masked_fill(action_mask == 0, -torch.inf)
+
+
+class Sized(Plain):
+    class Settings(fh_train.Settings):
+        hidden: int = 16
+
+    def __init__(self, settings):
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(SIZE, settings.hidden), nn.Linear(settings.hidden, ACTIONS))
 
 
 class Remembering(nn.Module):
@@ -77,9 +87,14 @@ class Needy(Plain):
 
 
 class Decaying(ForkedHands):
-    """An algorithm with a loss of its own."""
+    """An algorithm with a loss and a setting of its own."""
+
+    class Settings(ForkedHands.Settings):
+        decay: float = 1000.0
 
     def losses(self, batch):
         losses = super().losses(batch)
-        losses.trained["size"] = 1000 * sum(weight.square().sum() for weight in self.learner.parameters())
+        losses.trained["size"] = self.settings.decay * sum(
+            weight.square().sum() for weight in self.learner.parameters()
+        )
         return losses

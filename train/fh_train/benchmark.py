@@ -12,38 +12,44 @@ import torch
 from torch import Tensor
 
 from fh_agents.networks.router import Shape
-from fh_train.cluster import Cluster
+from fh_eval.speed.comparison import Speeds
+from fh_train.cluster.group import Group
 from fh_train.config import Config
 from fh_train.models.network import Network
+from fh_train.settings import NetworkSettings
 from fh_train.trainer import Trainer
 
-PPO, MASKABLE_PPO, DEFAULT = "fh train --algorithm ppo", "SB3 MaskablePPO", "fh train"
+DEFAULT = "fh train"
+PPO = "fh train --algorithm ppo"
+MASKABLE_PPO = "SB3 MaskablePPO"
 
 _TABLES = 512
 
 
-def measure(seconds: float) -> dict[str, float]:
-    """Decisions a second, through rollout and update. Both leave out the turns that offer no choice."""
-    threads, default = torch.get_num_threads(), Config(imitation=0.0, coaching=0.0, tables=_TABLES)
+def measure(seconds: float) -> Speeds:
+    """Time each trainer's decisions, through rollout and update. All leave out the turns that offer no choice."""
+    default = Config(imitation=0.0, coaching=0.0, tables=_TABLES)
+    like_theirs = default.updated({"algorithm": "ppo", "partner": "self", "opponents": "club", "belief_weight": 0.0})
+    threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        figures = {DEFAULT: _ours(default, seconds)}
-        figures[PPO] = _ours(default.updated({"algorithm": "ppo", "opponents": "club", "belief_weight": 0.0}), seconds)
+        rates = {DEFAULT: _ours(default, seconds), PPO: _ours(like_theirs, seconds)}
         if importlib.util.find_spec("sb3_contrib"):
-            figures[MASKABLE_PPO] = _maskable_ppo(seconds)
-        return figures
+            rates[MASKABLE_PPO] = _maskable_ppo(seconds)
     finally:
         torch.set_num_threads(threads)
+    return Speeds(rates, {PPO: (MASKABLE_PPO,)})
 
 
 def _network() -> Network:
-    return Network(Shape(Config.rules, Config.width, Config.blocks))
+    return Network(Shape("australian", **NetworkSettings().model_dump()))
 
 
 def _ours(config: Config, seconds: float) -> float:
-    trainer = Trainer(config, _network(), Cluster())
-    trainer.iterate()  # Loads the kernels.
-    started, decisions = time.perf_counter(), 0
+    trainer = Trainer(config, _network(), Group())
+    trainer.iterate()  # This loads the kernels.
+    started = time.perf_counter()
+    decisions = 0
     while time.perf_counter() - started < seconds:
         decisions += trainer.iterate().decisions
     return decisions / (time.perf_counter() - started)
@@ -69,7 +75,8 @@ def _maskable_ppo(seconds: float) -> float:
         "MultiInputPolicy", envs, n_steps=16, batch_size=2048, n_epochs=1, policy_kwargs=policy, device="cpu"
     )
     model.learn(1)
-    started, decisions = time.perf_counter(), 0
+    started = time.perf_counter()
+    decisions = 0
     while time.perf_counter() - started < seconds:
         model.learn(1, reset_num_timesteps=False)
         decisions += int((model.rollout_buffer.action_masks.sum(-1) > 1).sum())

@@ -4,11 +4,11 @@ from fh_env import FhError
 
 
 class ConfigError(FhError, ValueError):
-    """A setting or recipe that cannot be used."""
+    """A setting or a recipe cannot be used."""
 
 
 class RunError(FhError):
-    """A run folder or checkpoint that cannot be used."""
+    """A run's folder or checkpoint cannot be used."""
 
 
 class TrainingError(FhError):
@@ -16,4 +16,4 @@ class TrainingError(FhError):
 
 
 class ModelError(FhError):
-    """A model that breaks the contract, or cannot be exported."""
+    """A model breaks the contract, or cannot be exported."""

@@ -1,4 +1,4 @@
-"""A run's first weights: new, or from the runs and tiers that its settings name."""
+"""A run's first weights: random, or from the runs and tiers that its settings name."""
 
 import dataclasses
 from pathlib import Path
@@ -9,76 +9,115 @@ import fh_agents
 from fh_agents.networks.router import MISERES, TRICKS
 from fh_agents.networks.tier import Tier
 from fh_env import FhError, Rules
-from fh_train import checkpoint
+from fh_train.cluster.group import Group
 from fh_train.config import Config
 from fh_train.errors import ConfigError
-from fh_train.export.tiers import network_in_tier
+from fh_train.export.tiers import network_in_tier, to_tier
+from fh_train.models.contract import check_trainable
 from fh_train.models.network import Network
 from fh_train.models.transplant import transplant
-from fh_train.trainer import Trainer
+from fh_train.stages import model_settings, plan, spelled_out
+from fh_train.storage import checkpoint
+from fh_train.storage.migrations import State
+from fh_train.storage.networks import network_in, new_network
+from fh_train.trainer import Trainer, seeded_torch
 
-_SPECIALISTS = {"init_tricks": TRICKS, "init_miseres": MISERES}
+_SPECIALIST_FROM = {"init_tricks": TRICKS, "init_miseres": MISERES}
+
+
+@dataclasses.dataclass
+class _Source:
+    """A run or a tier that a setting names."""
+
+    config: Config
+    network: nn.Module
+    state: State | None = None
+
+
+def first_state(config: Config) -> State:
+    """The state that a run starts from, once its model has been seen to train and to export."""
+    rules = Rules.of(config.rules)
+    with seeded_torch(config.seed):
+        config, network = first_network(config)
+        check_trainable(network, rules)
+    if config.model:  # The built-in network's export is tested.
+        to_tier(network, rules, lowest_of_equals=True)
+
+    trainer = Trainer(spelled_out(config), network, Group())
+    if config.init and trainer.learner.auxiliary:
+        _inherit_auxiliary(trainer, _source(config, "init"))
+    if config.init_exploiter:
+        _start_exploiter(trainer, _source(config, "init_exploiter"))
+    return trainer.state_dict()
 
 
 def first_network(config: Config) -> tuple[Config, nn.Module]:
-    """Also the settings, with the model or the size that `init` brings."""
+    """The network that a run starts with, and its settings with whatever `init` brings to them."""
     if not config.init:
-        return config, checkpoint.new_network(config)
-    source, network = _saved_network(config, "init")
+        return config, new_network(config, plan(config)[0].settings.specialists)
+    source = _source(config, "init")
+    config = _inheriting(config, source.config)
+    network = source.network
+    if type(network) is Network:
+        network = network.split(plan(config)[0].settings.specialists)
+    for setting, number in _SPECIALIST_FROM.items():
+        if not getattr(config, setting):
+            continue
+        donor = _source(config, setting).network
+        if type(network) is not Network or type(donor) is not Network or donor.shape != network.shape:
+            raise ConfigError(f"{setting} and init must both be the built-in network, and of the same size")
+        if number >= network.shape.specialists:
+            raise ConfigError(f"{setting} needs a network with {number + 1} specialists")
+        network.specialists[number] = donor[number]
+    return config, network
+
+
+def _inheriting(config: Config, source: Config) -> Config:
     if config.model not in ("", source.model):
         raise ConfigError(f"init holds {source.model or 'the built-in network'}, but model is {config.model}")
-    if type(network) is Network:
-        network = network.split(config.specialists)
-    for setting, number in _SPECIALISTS.items():
-        if getattr(config, setting):
-            donor = _saved_network(config, setting)[1]
-            if type(network) is not Network or type(donor) is not Network or donor.shape != network.shape:
-                raise ConfigError(f"{setting} and init must both be the built-in network, and of the same size")
-            if number >= network.shape.specialists:
-                raise ConfigError(f"{setting} needs a network with {number + 1} specialists")
-            network.specialists[number] = donor[number]
-    if type(network) is not Network:
-        return dataclasses.replace(config, model=source.model), network
-    _, width, blocks, specialists = network.shape
-    return dataclasses.replace(config, width=width, blocks=blocks, specialists=specialists), network
+    inherited = {"model": source.model, **model_settings(source).model_dump()}
+    return Config(**{"restrictions": source.restrictions} | config.given | inherited)
 
 
-def inherit_companion(trainer: Trainer) -> None:
-    """From `init`, if that is a run of the same algorithm and preset."""
-    config, companion = trainer.config, trainer.learner.companion
-    if companion and _is_a_run(config.init):
-        source = checkpoint.config_in(state := checkpoint.load(Path(config.init)))
-        if (source.algorithm, source.rules) == (config.algorithm, config.rules):
-            companion.load_state_dict(state["companion"])
+def _inherit_auxiliary(trainer: Trainer, source: _Source) -> None:
+    """Only a run of the same algorithm and preset has one that fits."""
+    if not (source.state and source.state["auxiliary"] and trainer.learner.auxiliary):
+        return
+    stage = (source.config.stages or [source.config.given])[len(source.state["records"]) - 1]
+    if stage["algorithm"] == trainer.stage.settings.algorithm and source.config.rules == trainer.config.rules:
+        trainer.learner.auxiliary.load_state_dict(source.state["auxiliary"])
 
 
-def start_exploiter(trainer: Trainer) -> None:
-    """From `init_exploiter`, if that is set."""
-    if trainer.exploiter and trainer.config.init_exploiter:
-        try:
-            trainer.exploiter.load_state_dict(_saved_network(trainer.config, "init_exploiter")[1].state_dict())
-        except RuntimeError:
-            raise ConfigError("init_exploiter must be the same model as the learner, and of the same size") from None
+def _start_exploiter(trainer: Trainer, source: _Source) -> None:
+    if trainer.exploiter is None:
+        raise ConfigError("init_exploiter needs 'exploiter' among the opponents of the first stage")
+    try:
+        trainer.exploiter.load_state_dict(source.network.state_dict())
+    except RuntimeError:
+        raise ConfigError("init_exploiter must be the same model as the learner, and of the same size") from None
 
 
-def _is_a_run(name: str) -> bool:
-    return bool(name) and Path(name).exists() and not name.lower().endswith(".onnx")
-
-
-def _saved_network(config: Config, setting: str) -> tuple[Config, nn.Module]:
-    """The one that a setting names, made fit for the run's preset."""
-    if _is_a_run(name := getattr(config, setting)):
+def _source(config: Config, setting: str) -> _Source:
+    """What a setting names, with its network made fit for the run's preset."""
+    name = getattr(config, setting)
+    if Path(name).exists() and not name.lower().endswith(".onnx"):
         state = checkpoint.load(Path(name))
-        source, network = checkpoint.config_in(state), checkpoint.network_in(state)
+        source = _Source(Config(**state["config"]), network_in(state), state)
     else:
-        tier = _tier(name, setting)
-        preset = config.init_rules or (config.rules if config.rules in tier.files else next(iter(tier.files)))
-        source, network = Config(rules=preset), network_in_tier(tier.file(Rules.of(preset)).path)
-    if type(network) is Network:
-        return source, transplant(network, Rules.of(config.rules))
-    if source.rules != config.rules:
-        raise ConfigError(f"{setting} is a network for {source.rules}, but rules is {config.rules}")
-    return source, network
+        source = _tier_source(_tier(name, setting), config.rules)
+    if type(source.network) is Network:
+        source.network = transplant(source.network, Rules.of(config.rules))
+    elif source.config.rules != config.rules:
+        raise ConfigError(f"{setting} is a network for {source.config.rules}, but rules is {config.rules}")
+    return source
+
+
+def _tier_source(tier: Tier, wanted: str) -> _Source:
+    preset = wanted if wanted in tier.files else next(iter(tier.files))
+    file = tier.file(Rules.of(preset))
+    network = network_in_tier(file.path)
+    size = {"width": network.shape.width, "blocks": network.shape.blocks}
+    return _Source(Config(rules=preset, restrictions=",".join(tier.restrictions(Rules.of(preset))), **size), network)
 
 
 def _tier(name: str, setting: str) -> Tier:

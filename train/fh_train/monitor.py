@@ -1,100 +1,123 @@
-"""What a run shows as it goes: the progress bar, TensorBoard, and alarms."""
+"""What a run shows as it goes: the progress bar, its logs, regular evaluations and alarms."""
 
 import collections
+import contextlib
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from torch.utils.tensorboard import SummaryWriter
 
 import fh_eval
-from fh_env.core.bids import LEVEL, MISERE, NO_BID, OPEN_MISERE, STRAIN
-from fh_env.core.cards import NO_TRUMPS
+from fh_agents.registry import pin
+from fh_env.core.bids import LEVEL, LOWEST_LEVEL, MISERE, NO_BID, OPEN_MISERE, STRAIN
+from fh_env.core.cards import HAND_SIZE, NO_TRUMPS
 from fh_env.core.table import OVER, Tables
-from fh_train.models.snapshot import Snapshot
+from fh_env.notation.names import SOUTH
+from fh_env.support.progress import progress_bar
+from fh_train.models.backends import policy_of
+from fh_train.storage.logs import Logs
 from fh_train.trainer import Outcome, Trainer
 
-COLLAPSE_SHARE = 0.8  # of hands thrown in
-COLLAPSE_HANDS = 500  # Judged over at least this many.
+# Of the hands in which the learner, as South, makes no bid.
+COLLAPSE_SHARE = 0.95
+RECOVERY_SHARE = 0.85
+COLLAPSE_HANDS = 500  # A collapse is judged over so many.
 TUNING_SEED = 500  # Evaluations keep off the deal set that results are published on.
+
+Callback = Callable[[dict[str, float]], object]
 
 
 def contract_mix(hands: Tables) -> dict[str, float]:
+    """The shares of some hands that were thrown in, made, at each level, and in each kind of contract."""
     if not len(hands):
         return {}
     contract = hands["contract"]
-    bid = contract != NO_BID
-    played = bid & (hands["phase"] == OVER)  # A run with a focus leaves the rest unplayed.
-    plain = bid & (LEVEL[contract] > 0)
-    shares = {
-        "thrown_in": ~bid,
-        "suit": plain & (STRAIN[contract] != NO_TRUMPS),
-        "no_trumps": plain & (STRAIN[contract] == NO_TRUMPS),
+    is_bid = contract != NO_BID
+    for_tricks = is_bid & (LEVEL[contract] > 0)
+    flags = {
+        "thrown_in": ~is_bid,
+        "suit": for_tricks & (STRAIN[contract] != NO_TRUMPS),
+        "no_trumps": for_tricks & (STRAIN[contract] == NO_TRUMPS),
         "misere": contract == MISERE,
         "open_misere": contract == OPEN_MISERE,
-        **{f"level_{level}": plain & (LEVEL[contract] == level) for level in range(6, 11)},
-    } | ({"made": hands["made"][played]} if played.any() else {})
-    return {f"contracts/{name}": float(flags.mean()) for name, flags in shares.items()}
+    }
+    for level in range(LOWEST_LEVEL, HAND_SIZE + 1):
+        flags[f"level_{level}"] = for_tricks & (LEVEL[contract] == level)
+    is_played = is_bid & (hands["phase"] == OVER)  # A stage with a focus leaves the rest unplayed.
+    if is_played.any():
+        flags["made"] = hands["made"][is_played]
+    return {f"contracts/{name}": float(each.mean()) for name, each in flags.items()}
 
 
 class Monitor:
-    def __init__(self, run: Path, trainer: Trainer, console: Console) -> None:
-        self.trainer, self.console = trainer, console
-        self._writer = SummaryWriter(str(run), purge_step=trainer.iteration + 1, flush_secs=20)
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        self._bar = Progress(*columns, TextColumn("{task.fields[note]}", markup=False), console=console)
-        self._task = self._bar.add_task("starting", total=1, note="")
-        self._evaluations = self._evaluations_due()
-        self._thrown_in: collections.deque[bool] = collections.deque(maxlen=COLLAPSE_HANDS)
-        self._collapsed, self._clock = False, time.perf_counter()
+    """Watches a trainer from the leading process. Use it as a context manager."""
+
+    def __init__(self, run: Path, trainer: Trainer, console: Console, callback: Callback | None = None) -> None:
+        self._trainer = trainer
+        self._console = console
+        self._callback = callback
+        self._logs = Logs(run, trainer.iteration)
+        self._yardstick = pin(trainer.config.yardstick)
+        self._evaluations_done = self._evaluations_due()
+        self._never_bid: collections.deque[bool] = collections.deque(maxlen=COLLAPSE_HANDS)
+        self._has_collapsed = False
+        self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
-        self._bar.start()
+        self._advance = self._stack.enter_context(progress_bar("starting", 1, self._console))
+        self._clock = time.perf_counter()
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self._bar.stop()
-        self._writer.close()
+        self._stack.close()
 
     def record(self, outcome: Outcome) -> None:
-        trainer = self.trainer
-        rate = trainer.cluster.size / (time.perf_counter() - self._clock)
-        speed = {"speed/decisions": outcome.decisions * rate, "speed/hands": trainer.config.tables * rate}
-        for name, value in (outcome.figures | contract_mix(outcome.hands) | speed).items():
-            self._writer.add_scalar(name, value, trainer.iteration)
-        note = f"{speed['speed/decisions']:,.0f} decisions/s"
-        self._bar.update(self._task, description=outcome.stage, completed=trainer.progress, note=note)
+        """Show and log an iteration, and evaluate the network if that is due."""
+        trainer, stage = self._trainer, self._trainer.stage
+        seconds = time.perf_counter() - self._clock
+        speeds = {"speed/decisions": outcome.decisions / seconds, "speed/hands": stage.settings.tables / seconds}
+        figures = outcome.figures | contract_mix(outcome.hands) | speeds
+        label = stage.name if len(trainer.stages) > 1 else outcome.activity
+        self._advance(trainer.progress, f"{label}, {speeds['speed/decisions']:,.0f} decisions/s")
         self._watch_for_collapse(outcome.hands)
-        if self._evaluations < self._evaluations_due():
-            self._evaluations = self._evaluations_due()
-            self._evaluate(outcome.stage)
+        if self._evaluations_done < self._evaluations_due():
+            self._evaluations_done = self._evaluations_due()
+            figures |= self._evaluate(label)
+        if len(trainer.stages) > 1 and trainer.stage_progress >= 1:
+            record = trainer.records[-1]
+            self._console.print(f"Finished {stage.name}: {record.hands:,} hands in {record.seconds:,.0f} s")
+
+        self._logs.add(trainer.iteration, trainer.hands, trainer.decisions, stage.name, figures)
+        if self._callback:
+            counts = {"iteration": trainer.iteration, "hands": trainer.hands, "decisions": trainer.decisions}
+            self._callback(figures | counts)
         self._clock = time.perf_counter()
 
     def _evaluations_due(self) -> int:
-        return int(self.trainer.progress * self.trainer.config.evaluations)
+        return int(self._trainer.progress * self._trainer.config.evaluations)
 
-    def _evaluate(self, stage: str) -> None:
-        trainer, config = self.trainer, self.trainer.config
-        agent, deals = Snapshot(trainer.network), config.evaluation_deals
-        yardstick = trainer.agents[config.yardstick].load(TUNING_SEED)
+    def _evaluate(self, label: str) -> dict[str, float]:
+        trainer, config = self._trainer, self._trainer.config
+        agent = policy_of(trainer.network, config.restriction_names)
+        yardstick = self._yardstick.load(TUNING_SEED)
+        deals = config.evaluation_deals
         margin = fh_eval.duplicate(agent, yardstick, rules=config.rules, deals=deals, seed=TUNING_SEED).margin
-        self._writer.add_scalar("evaluation/margin", margin.mean, trainer.iteration)
-        self._writer.add_scalar("evaluation/error", margin.error, trainer.iteration)
-        self.console.print(
-            f"{trainer.progress:4.0%} {stage}: {margin.mean:+.1f} ± {margin.error:.1f} points a hand"
-            f" against {config.yardstick} ({deals:,} deals)"
+        self._console.print(
+            f"{trainer.progress:4.0%} {label}: {margin} points a hand against {config.yardstick} ({deals:,} deals)"
         )
+        return {"evaluation/margin": margin.mean, "evaluation/error": margin.error}
 
     def _watch_for_collapse(self, hands: Tables) -> None:
-        self._thrown_in.extend((hands["contract"] == NO_BID).tolist())
-        share = sum(self._thrown_in) / COLLAPSE_HANDS
-        if share >= COLLAPSE_SHARE and not self._collapsed:
+        self._never_bid.extend((hands["bids"][:, SOUTH] == 0).tolist())
+        share = sum(self._never_bid) / COLLAPSE_HANDS
+        if share >= COLLAPSE_SHARE and not self._has_collapsed:
+            self._has_collapsed = True
             alarm = (
-                f"The policy has collapsed to passing: {share:.0%} of hands are thrown in. Bidding loses while"
+                f"The policy has collapsed to passing: it makes no bid in {share:.0%} of hands. Bidding loses while"
                 " card play is poor, so start again with more imitation or coaching, or with --init."
             )
-            self.console.print(alarm, style="bold red")
-            self._writer.add_text("alarm", alarm, self.trainer.iteration)
-        self._collapsed = share >= COLLAPSE_SHARE - 0.2 * self._collapsed
+            self._console.print(alarm, style="bold red")
+        elif share < RECOVERY_SHARE:
+            self._has_collapsed = False

@@ -19,7 +19,7 @@ _NEGLIGIBLE = 1e-7  # A dead unit's momentum fades into subnormal numbers, which
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Nearly the same singular vectors, with every singular value near 1."""
+    """Return a matrix with nearly the same singular vectors, and every singular value near 1."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     a, b, c = _NEWTON_SCHULZ
@@ -31,11 +31,14 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Optimizer):
+    """Momentum whose update for each matrix is orthogonalised, with a little weight decay."""
+
     def __init__(self, matrices: Iterable[Tensor]) -> None:
         super().__init__(matrices, {"lr": 0.0})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
+        """Update each matrix that has a gradient."""
         for group in self.param_groups:
             for matrix in group["params"]:
                 if matrix.grad is None:
@@ -48,11 +51,16 @@ class Muon(torch.optim.Optimizer):
 
 
 def optimizers_for(model: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon takes the matrices that the model lists in `hidden_matrices()`, if it has that method."""
-    hidden = set(getattr(model, "hidden_matrices", list)())
+    """Make a model's optimisers. Muon takes the matrices that it lists in `hidden_matrices()`, if it has that."""
+    hidden = set(model.hidden_matrices()) if hasattr(model, "hidden_matrices") else set()  # type: ignore[operator]
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    matrices, rest = [each for each in weights if each in hidden], [each for each in weights if each not in hidden]
+    matrices = [weight for weight in weights if weight in hidden]
+    rest = [weight for weight in weights if weight not in hidden]
     if any(matrix.ndim != 2 for matrix in matrices):
         raise ModelError(f"{type(model).__name__}.hidden_matrices() must list only weights with two axes")
-    muon: list[torch.optim.Optimizer] = [Muon(matrices)] if matrices else []
-    return [*muon, torch.optim.Adam(rest, betas=(0.9, 0.99), fused=True)] if rest else muon
+    optimizers: list[torch.optim.Optimizer] = []
+    if matrices:
+        optimizers.append(Muon(matrices))
+    if rest:
+        optimizers.append(torch.optim.Adam(rest, betas=(0.9, 0.99), fused=True))
+    return optimizers

@@ -1,8 +1,10 @@
 """A training run: starting or resuming it in its folder, and stopping it safely."""
 
 import contextlib
+import errno
+import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,107 +16,204 @@ from fh_env import Rules
 from fh_env.agent import give_notice
 from fh_env.support.locks import locked
 from fh_env.support.signals import polite_stop
-from fh_train import checkpoint
-from fh_train.cluster import Cluster
+from fh_env.support.words import quoted
+from fh_train.cluster import local
+from fh_train.cluster.group import Group, device_named, joined
 from fh_train.config import INITS, Config
 from fh_train.errors import ConfigError, RunError
-from fh_train.export.tiers import to_tier
-from fh_train.init import first_network, inherit_companion, start_exploiter
-from fh_train.models.contract import check_trainable
-from fh_train.monitor import Monitor
-from fh_train.trainer import Trainer, seeded_torch
+from fh_train.export.tiers import export_run
+from fh_train.init import first_state
+from fh_train.monitor import Callback, Monitor
+from fh_train.recipes import differences
+from fh_train.stages import check_used, model_settings, plan, spelled_out
+from fh_train.storage import checkpoint
+from fh_train.storage.migrations import State
+from fh_train.trainer import Outcome, Trainer
 
 LOCK = ".lock"
+TIER = "tier.onnx"
 
-_FIXED_ONCE_STARTED = ("rules", "model", "algorithm", "width", "blocks", "specialists", "init_rules", *INITS)
+_FIXED_FOR_THE_RUN = "rules", "model", "restrictions", *INITS
+_FIXED_FOR_A_STAGE = "algorithm", "specialists"
 
-
-def start(run: Path, config: Config, console: Console | None = None) -> Trainer:
-    """Train in a new folder, to the end or until Ctrl-C."""
-    cluster, rules = Cluster(config.device), Rules.of(config.rules)
-    cluster.on_leader(lambda: _check_unused(run))
-    _check_agents(config)
-    with seeded_torch(config.seed):
-        config, network = first_network(config)
-        check_trainable(network, rules)
-    if config.model:  # Better to hear now than after the run. The built-in network's export is tested.
-        cluster.on_leader(lambda: bool(to_tier(network, rules, lowest_of_equals=True)))
-    trainer = Trainer(config, network, cluster)
-    inherit_companion(trainer)
-    start_exploiter(trainer)
-
-    with contextlib.ExitStack() as stack:
-
-        def claim() -> None:
-            run.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(_lock(run))
-            _check_unused(run)
-            checkpoint.save(run, trainer.state_dict())
-
-        cluster.on_leader(claim)
-        return _train(run, trainer, console or _plain_console())
+Prepare = Callable[[contextlib.ExitStack], State]
+"""The leader's first task: claim the folder for as long as the stack lasts, and return the state to train from."""
 
 
-def resume(run: Path, changes: Mapping[str, Any] | None = None, console: Console | None = None) -> Trainer:
-    """Go on from the last good checkpoint, perhaps with some settings changed."""
+def start(run: Path, config: Config, console: Console | None = None, callback: Callback | None = None) -> Trainer:
+    """Train in a new folder, to the end or until Ctrl-C, and return the trainer as it then stands.
+
+    `callback` is given a dict of each iteration's figures, with the run's `iteration`, `hands` and `decisions` so far.
+    """
+    run = Path(run)
+
+    def prepare(stack: contextlib.ExitStack) -> State:
+        _check_unused(run)
+        _check_usable(config)
+        state = first_state(config)
+        run.mkdir(parents=True, exist_ok=True)
+        stack.enter_context(_lock(run))
+        _check_unused(run)
+        checkpoint.save(run, state)
+        return state
+
+    return _train(run, prepare, console or _plain_console(), callback)
+
+
+def resume(
+    run: Path,
+    changes: Mapping[str, Any] | None = None,
+    console: Console | None = None,
+    callback: Callback | None = None,
+    recipe: Config | None = None,
+) -> Trainer:
+    """Go on from a run's last good checkpoint, perhaps with some of its settings changed.
+
+    The run has its own settings, so `recipe` is only checked: it is refused if the run began with another.
+    """
+    run = Path(run)
     console = console or _plain_console()
-    with contextlib.ExitStack() as stack:
 
-        def claim() -> checkpoint.State:
-            if not run.is_dir():
-                raise RunError(f"there is no run to resume at {run}")
-            stack.enter_context(_lock(run))
-            for draft in run.glob(".checkpoint*.part"):  # Left by a process that was killed while it saved.
-                draft.unlink()
-            return checkpoint.load(run, console.print)
-
-        state = Cluster().on_leader(claim)
-        before = checkpoint.config_in(state)
+    def prepare(stack: contextlib.ExitStack) -> State:
+        if not run.is_dir():
+            raise RunError(f"there is no run to resume at {run}")
+        stack.enter_context(_lock(run))
+        state = checkpoint.load(run, console.print)
+        before = Config(**state["config"])
+        found = differences(recipe, before) if recipe else []
+        if found:
+            raise ConfigError(
+                f"{run} began with another recipe: {'; '.join(found[:5])}."
+                " Leave out --recipe to go on as the run was, with flags for any setting that you want changed"
+            )
         config = before.updated(changes or {})
-        for name in _FIXED_ONCE_STARTED:
-            if getattr(config, name) != (was := getattr(before, name)):
-                raise ConfigError(f"{name} cannot change once a run has started: it is {was!r} in {run}")
-        if config.has_exploiter != before.has_exploiter:
-            raise ConfigError(f"an exploiter cannot join or leave a run: start another, with --init {run}")
-        _check_agents(config)
-        check_trainable(network := checkpoint.network_in(state), Rules.of(config.rules))
-        trainer = Trainer(config, network, Cluster(config.device))
-        trainer.load_state_dict(state)
-        return _train(run, trainer, console)
+        _check_changes(run, before, config)
+        check_used(config, (changes or {}).keys())
+        _check_usable(config)
+        return state | {"config": spelled_out(config).given}
+
+    return _train(run, prepare, console, callback)
+
+
+def follow(group: Group) -> None:
+    """Train as a process that the leader has started, from the state that it sends."""
+    trainer = _trainer_for(group.on_leader(dict), group)
+    _iterate_to_the_end(trainer, after_each=lambda outcome, is_last: None)
+
+
+def _train(run: Path, prepare: Prepare, console: Console, callback: Callback | None) -> Trainer:
+    with contextlib.ExitStack() as claim:
+        with contextlib.ExitStack() as processes:
+            group = processes.enter_context(joined())
+            state = group.on_leader(lambda: prepare(claim))
+            claim.enter_context(_explaining_failed_writes(run))
+            config = Config(**state["config"])
+            wanted = local.processes_for(config, plan(config))
+            if group.size == 1 and wanted > 1:
+                group = processes.enter_context(local.with_followers(run, wanted))
+                group.on_leader(lambda: state)
+
+            claim.callback(torch.set_num_threads, torch.get_num_threads())
+            trainer = _trainer_for(state, group)
+            if not group.leads:
+                _iterate_to_the_end(trainer, after_each=lambda outcome, is_last: None)
+                return trainer
+            _lead(run, trainer, console, callback)
+        if trainer.is_finished and config.export and not (run / TIER).exists():
+            export_run(run, run / TIER, config.evaluation_deals)
+    return trainer
+
+
+def _trainer_for(state: State, group: Group) -> Trainer:
+    threads = state["config"].get("threads")
+    if threads:
+        torch.set_num_threads(threads)
+    elif group.size > 1:
+        neighbours = int(os.environ.get("LOCAL_WORLD_SIZE", group.size))
+        torch.set_num_threads(max(local.cores() // neighbours, 1))
+    return Trainer.from_state(state, group)
+
+
+def _lead(run: Path, trainer: Trainer, console: Console, callback: Callback | None) -> None:
+    """Train, and also keep the logs and the checkpoints."""
+    if trainer.is_finished:
+        return
+    (run / TIER).unlink(missing_ok=True)  # A run that has been made longer is about to outgrow it.
+    saved_at = time.monotonic()
+
+    def record_and_save(outcome: Outcome, is_last: bool) -> None:
+        nonlocal saved_at
+        monitor.record(outcome)
+        ends_a_stage = trainer.stage_progress >= 1 and len(trainer.stages) > 1
+        if ends_a_stage:
+            checkpoint.keep_stage(run, trainer.stage.name, trainer.state_dict())
+        if is_last or ends_a_stage or time.monotonic() - saved_at >= trainer.config.checkpoint_seconds:
+            checkpoint.save(run, trainer.state_dict())
+            saved_at = time.monotonic()
+
+    with Monitor(run, trainer, console, callback) as monitor:
+        _iterate_to_the_end(trainer, record_and_save)
+
+
+def _iterate_to_the_end(trainer: Trainer, after_each: Callable[[Outcome, bool], None]) -> None:
+    """All processes stop together, when the run is finished or when any of them is asked to."""
+    with polite_stop() as stop_asked:
+        is_last = trainer.is_finished
+        while not is_last:
+            outcome = trainer.iterate()
+            is_last = bool(trainer.group.gather(stop_asked.is_set()).any()) or trainer.is_finished
+            after_each(outcome, is_last)
+
+
+@contextlib.contextmanager
+def _explaining_failed_writes(run: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise RunError(
+            f"cannot write to {run}: {error.strerror}. Its last checkpoint is whole."
+            f" Make room, and go on with: fh train --run {quoted(run)} --resume"
+        ) from error
 
 
 def _lock(run: Path) -> contextlib.AbstractContextManager[None]:
     return locked(run / LOCK, f"another `fh train` is writing to {run}: stop it, or choose another --run")
 
 
-def _check_unused(run: Path) -> None:
-    if run.exists() and (not run.is_dir() or any(path.name != LOCK for path in run.iterdir())):
-        raise RunError(f"{run} is in use: add --resume to go on with that run, or choose another --run")
-
-
 def _plain_console() -> Console:
     return Console(markup=False, highlight=False, soft_wrap=True)
 
 
-def _check_agents(config: Config) -> None:
-    for name in config.agents:
+def _check_unused(run: Path) -> None:
+    """A run that was killed before its first checkpoint has left only hidden files, and may be started again."""
+    if not run.exists():
+        return
+    if not run.is_dir() or any(path.name != LOCK and not path.match(".checkpoint*") for path in run.iterdir()):
+        raise RunError(f"{run} is in use: add --resume to go on with that run, or choose another --run")
+
+
+def _check_usable(config: Config) -> None:
+    """Better to hear now than in the last stage."""
+    device_named(config.device)
+    for name in sorted({config.yardstick}.union(*(stage.settings.agents for stage in plan(config)))):
         give_notice(fh_agents.load(name, seed=0), Rules.of(config.rules))
 
 
-def _train(run: Path, trainer: Trainer, console: Console) -> Trainer:
-    config, cluster, saved_at = trainer.config, trainer.cluster, time.monotonic()
-    if config.threads:
-        torch.set_num_threads(config.threads)
-    with contextlib.ExitStack() as stack:
-        stack.callback(cluster.close)
-        monitor = stack.enter_context(Monitor(run, trainer, console)) if cluster.leads else None
-        stop_asked, finished = stack.enter_context(polite_stop()), trainer.progress >= 1
-        while not finished:
-            outcome = trainer.iterate()
-            finished = bool(cluster.largest(stop_asked.is_set())[0]) or trainer.progress >= 1
-            if monitor:
-                if finished or time.monotonic() - saved_at >= config.checkpoint_seconds:
-                    checkpoint.save(run, trainer.state_dict())
-                    saved_at = time.monotonic()
-                monitor.record(outcome)
-    return trainer
+def _check_changes(run: Path, before: Config, after: Config) -> None:
+    def check(name: str, was: Any, would_be: Any) -> None:
+        if was != would_be:
+            raise ConfigError(f"{name} cannot change once a run has started: it is {was!r} in {run}")
+
+    for name in _FIXED_FOR_THE_RUN:
+        check(name, getattr(before, name), getattr(after, name))
+    for name, value in model_settings(before):
+        check(name, value, getattr(model_settings(after), name))
+    old_stages, new_stages = plan(before), plan(after)
+    check("the list of stages", [stage.name for stage in old_stages], [stage.name for stage in new_stages])
+    for old, new in zip(old_stages, new_stages, strict=True):
+        for name in _FIXED_FOR_A_STAGE:
+            check(name, getattr(old.settings, name), getattr(new.settings, name))
+        if old.settings.has_exploiter != new.settings.has_exploiter:
+            raise ConfigError(f"an exploiter cannot join or leave a run: start another, with --init {quoted(run)}")

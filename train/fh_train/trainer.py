@@ -1,184 +1,262 @@
-"""One iteration of training: deal, let the algorithm collect, and descend its losses.
+"""The trainer: it takes a network through a run's stages, an iteration at a time.
 
-An iteration's deals and draws follow from the seed, the process and its number alone. So the state to save
-is just the weights, the optimisers, the pool and the exploiter, and a resumed run repeats an unbroken one.
+An iteration's deals and draws follow from the seed, the process and its number alone. So the state to save is just
+the weights, the optimisers, the pool and the counts, and a resumed run repeats an unbroken one.
 """
 
 import collections
 import contextlib
 import copy
 import dataclasses
-import math
+import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Self
 
 import numpy as np
 import torch
 from torch import nn
 
-from fh_agents.registry import import_users, pin
+from fh_agents.registry import pin
 from fh_env import Rules
-from fh_env.core.batched import Indices
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import Tables
+from fh_env.support.provenance import commit
 from fh_train.algorithms.base import Algorithm
 from fh_train.algorithms.imitation import Imitation
-from fh_train.checkpoint import probe_of
-from fh_train.cluster import Cluster
-from fh_train.collectors.iteration import Iteration
-from fh_train.collectors.openings import openings
-from fh_train.config import ALGORITHMS, POOL, SELF, Config
-from fh_train.errors import ConfigError, TrainingError
+from fh_train.algorithms.registry import algorithm_named
+from fh_train.cluster.group import Group, device_named
+from fh_train.config import Config
+from fh_train.descent import Descent
 from fh_train.models import contract
 from fh_train.models.critic import Critic
 from fh_train.models.learner import Learner
-from fh_train.optimizer import optimizers_for
+from fh_train.models.network import Network
+from fh_train.rollouts.iteration import Iteration
+from fh_train.rollouts.seating import Players
+from fh_train.settings import POOL, SELF
+from fh_train.stages import Stage, plan
+from fh_train.starts.openings import openings
+from fh_train.storage.migrations import State
+from fh_train.storage.networks import network_in, probe_of
 
-POOL_SIZE = 8
-POOL_EVERY = 100  # iterations
-EXPLOITER_EVERY = 3  # iterations
-MAX_GRADIENT_NORM = 1.0
-CPU_PIECE = 1536  # samples
+EXPLOITER_PERIOD = 3  # The exploiter takes one iteration in so many.
+_AS_EXPLOITER = {"partner": SELF, "opponents": POOL, "natural_weight": 0.0, "unusual": 0.0}
+
+
+@dataclasses.dataclass
+class StageRecord:
+    """What a stage has done so far, in all processes together."""
+
+    name: str
+    iterations: int = 0
+    hands: int = 0
+    decisions: int = 0
+    """Those made by the learner, or for it by the teacher, in all lines of play. Forced moves do not count."""
+    seconds: float = 0.0
+    """By the clock, leaving out compiling, evaluations and checkpoints."""
+    core_seconds: float = 0.0
+    """The processor time of the same work."""
+    processes: int = 1
 
 
 @dataclasses.dataclass
 class Outcome:
-    stage: str
-    hands: Tables  # finished, and freely bid
-    decisions: int  # made by the learner, or for it by the teacher
+    """What one iteration did."""
+
+    activity: str
+    """Imitation, coaching or self-play."""
+    hands: Tables
+    """The hands that the learner bid freely in this process, as they ended."""
+    decisions: int
     figures: dict[str, float]
 
 
 @contextlib.contextmanager
 def seeded_torch(seed: int, device: torch.device | None = None) -> Iterator[None]:
-    """For first weights and dropout."""
+    """Fix torch's random numbers, for first weights and dropout, and put them back as they were after the block."""
     with torch.random.fork_rng(devices=[device] if device and device.type == "cuda" else []):
         torch.manual_seed(seed)
         yield
 
 
 class Trainer:
-    def __init__(self, config: Config, network: nn.Module, cluster: Cluster) -> None:
-        self.config, self.cluster, self.rules = config, cluster, Rules.of(config.rules)
-        self.network, self.algorithm = network.to(cluster.device), _algorithm_named(config.algorithm)
-        with seeded_torch(config.seed):
-            critic, companion = self._critic(), self.algorithm.companion(self.rules)
-        self.learner = Learner(network, critic, companion, config.belief_weight > 0).to(cluster.device)
-        self.optimizers = [optimizer for part in self.learner.children() for optimizer in optimizers_for(part)]
-        self.exploiter = copy.deepcopy(network) if config.has_exploiter else None
-        self.optimizers += optimizers_for(self.exploiter) if self.exploiter else []
-        self.pool: collections.deque[nn.Module] = collections.deque(maxlen=POOL_SIZE)
-        self.agents = {name: pin(name) for name in config.agents}
-        self.iteration, self.seconds = 0, 0.0
+    """Trains `network` as `config` says. With `records`, it takes up the last stage that they name."""
 
-    def _critic(self) -> Critic | None:
-        is_needed = self.algorithm.needs_value and contract.check(self.network, self.rules).value is None
-        return Critic(self.rules) if is_needed else None
+    def __init__(
+        self, config: Config, network: nn.Module, group: Group, records: list[StageRecord] | None = None
+    ) -> None:
+        self.config = config
+        self.group = group
+        self.rules = Rules.of(config.rules)
+        self.device = device_named(config.device)
+        self.stages = plan(config)
+        self.records = records or [StageRecord(self.stages[0].name)]
+        self.commits: list[str | None] = []
+        self.agents = {name: pin(name) for stage in self.stages for name in stage.settings.agents}
+        self._begin_stage(network)
 
-    @property
-    def progress(self) -> float:
-        """From 0 to 1."""
-        config = self.config
-        return min(self.seconds / (60 * config.minutes) if config.minutes else self.iteration / config.iterations, 1)
+    @classmethod
+    def from_state(cls, state: State, group: Group) -> Self:
+        """The trainer whose `state_dict` this is."""
+        records = [StageRecord(**record) for record in state["records"]]
+        trainer = cls(Config(**state["config"]), network_in(state), group, records)
+        trainer.commits = state["commits"]
+        for name, helper in trainer._helpers().items():
+            if helper is not None:
+                helper.load_state_dict(state[name])
+        for weights in state["pool"]:
+            trainer.pool.append(copy.deepcopy(trainer.network))
+            trainer.pool[-1].load_state_dict(weights)
+        for optimizer, saved in zip(trainer.descent.optimizers, state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
+        return trainer
 
-    def iterate(self) -> Outcome:
-        started, iteration = working_seconds(), self._next_iteration()
-        config, rng = iteration.config, iteration.rng
-        algorithm: Algorithm
-        if self.progress < config.imitation:
-            stage, algorithm = "imitation", Imitation(iteration)
-        else:
-            stage, algorithm = "coaching" if iteration.is_coached else "self-play", self.algorithm(iteration)
-            if not self.pool or self.iteration % POOL_EVERY == 0:
-                self.pool.append(copy.deepcopy(self.network))
-
-        tables = openings(self.rules, config.tables, config.forced, rng, config.unusual)
-        freely_bid = tables["move_count"] == 0
-        with seeded_torch(int(rng.integers(2**63)), self.cluster.device):
-            figures = self._update(algorithm, algorithm.collect(tables), rng) | algorithm.figures
-        self.iteration += 1
-        self.seconds += self.cluster.largest(working_seconds() - started)[0]
-        if iteration.learner is self.learner:
-            return Outcome(stage, tables[freely_bid], iteration.decisions, figures)
-        return Outcome(stage, tables[:0], iteration.decisions, {f"exploiter/{name}": figures[name] for name in figures})
-
-    def _next_iteration(self) -> Iteration:
-        """In its own turn the exploiter learns, free to bid as it likes, from a pool of just the run's network."""
-        config, own = self.config, self.learner
-        rng = np.random.default_rng([config.seed, self.cluster.rank, self.iteration])
-        if self.exploiter is None or (self.iteration + 1) % EXPLOITER_EVERY:
-            return Iteration(config, own, self.pool, self.agents, self.progress, rng, exploiter=self.exploiter)
-        config = dataclasses.replace(
-            config, partner=SELF, opponents=POOL, natural_weight=0, unusual=0, init_exploiter=""
-        )
-        learner = Learner(self.exploiter, own.critic, own.companion, own.believes)
-        return Iteration(config, learner, [self.network], self.agents, self.progress, rng)
-
-    def _update(self, algorithm: Algorithm, samples: int, rng: np.random.Generator) -> dict[str, float]:
-        """Returns the means of what the losses report."""
-        epochs, minibatches, rate = algorithm.schedule()
-        shown = collections.defaultdict(list)
-        algorithm.learner.train()
-        for batch in (part for _ in range(epochs) for part in np.array_split(rng.permutation(samples), minibatches)):
-            for piece in self._pieces(batch):
-                trained, watched = algorithm.losses(piece)
-                (torch.stack(list(trained.values())).sum() * len(piece) / len(batch)).backward()
-                for name, figure in ({f"loss/{name}": loss for name, loss in trained.items()} | watched).items():
-                    shown[name].append(figure.item())
-            self._step(algorithm.learner, rate)  # Even with nothing to add, a process must step with the others.
-        means = {name: float(np.mean(figures)) for name, figures in shown.items()}
-        return means | {"policy/learning_rate": rate}
-
-    def _pieces(self, batch: Indices) -> list[Indices]:
-        """Gradients accumulate over pieces that fit in a processor's cache."""
-        most = CPU_PIECE if self.cluster.device.type == "cpu" else len(batch)
-        return np.array_split(batch, math.ceil(len(batch) / most)) if len(batch) else []
-
-    def _step(self, learner: Learner, rate: float) -> None:
-        """A weight with no gradient, such as an idle specialist's, is left alone."""
-        self.cluster.average_gradients(learner)
-        for part in learner.children():
-            if not nn.utils.clip_grad_norm_(part.parameters(), MAX_GRADIENT_NORM).isfinite():
-                raise TrainingError(
-                    f"the gradient is NaN or infinite in iteration {self.iteration}: lower learning_rate"
-                )
-        for optimizer in self.optimizers:
-            optimizer.param_groups[0]["lr"] = rate
-            optimizer.step()
-        learner.zero_grad()
-
-    def state_dict(self) -> dict[str, Any]:
-        return {
-            "config": dataclasses.asdict(self.config),
-            "iteration": self.iteration,
-            "seconds": self.seconds,
+    def state_dict(self) -> State:
+        """All that a checkpoint holds."""
+        helpers = {name: None if helper is None else helper.state_dict() for name, helper in self._helpers().items()}
+        return helpers | {
+            "config": self.config.given,
+            "records": [dataclasses.asdict(record) for record in self.records],
+            "commits": self.commits,
             "network": self.network.state_dict(),
-            "critic": self.learner.critic.state_dict() if self.learner.critic else None,
-            "companion": self.learner.companion.state_dict() if self.learner.companion else None,
-            "exploiter": self.exploiter.state_dict() if self.exploiter else None,
             "probe": probe_of(self.network, self.rules) if self.config.model else None,
-            "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
+            "optimizers": [optimizer.state_dict() for optimizer in self.descent.optimizers],
             "pool": [past.state_dict() for past in self.pool],
         }
 
-    def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.iteration, self.seconds = state["iteration"], state["seconds"]
-        for weights in state["pool"]:
+    @property
+    def stage(self) -> Stage:
+        """The stage that is under way, or that the last iteration ended."""
+        return self.stages[len(self.records) - 1]
+
+    @property
+    def iteration(self) -> int:
+        """The number of iterations so far, in all stages."""
+        return sum(record.iterations for record in self.records)
+
+    @property
+    def hands(self) -> int:
+        """The number of hands so far, in all stages and processes."""
+        return sum(record.hands for record in self.records)
+
+    @property
+    def decisions(self) -> int:
+        """The number of the learner's decisions so far, in all stages and processes."""
+        return sum(record.decisions for record in self.records)
+
+    @property
+    def stage_progress(self) -> float:
+        """How far the stage has come, from 0 to 1."""
+        record = self.records[-1]
+        return min((record.hands if self.stage.hands else record.seconds) / self.stage.length, 1)
+
+    @property
+    def progress(self) -> float:
+        """How far the whole run has come, from 0 to 1."""
+        lengths = [stage.length for stage in self.stages]
+        done = [*lengths[: len(self.records) - 1], self.stage_progress * self.stage.length]
+        return sum(done) / sum(lengths)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the last stage has ended."""
+        return len(self.records) == len(self.stages) and self.stage_progress >= 1
+
+    def iterate(self) -> Outcome:
+        """Deal some hands, let the algorithm play them, and descend its losses. Every process must call this."""
+        if self.stage_progress >= 1 and not self.is_finished:
+            self._next_stage()
+        clocks = _Clocks()
+        iteration = self._next_iteration()
+        settings, rng = iteration.settings, iteration.rng
+        activity, algorithm = self._algorithm_for(iteration)
+
+        tables = openings(self.rules, self.group.share_of(settings.tables), settings.forced, rng, settings.unusual)
+        freely_bid = tables["move_count"] == 0
+        with seeded_torch(int(rng.integers(2**63)), self.device):
+            samples = algorithm.collect(tables)
+            figures = self.descent.update(algorithm, samples, rng) | algorithm.figures
+        decisions = self._count(iteration.decisions, clocks)
+        if iteration.learner is self.learner:
+            return Outcome(activity, tables[freely_bid], decisions, figures)
+        return Outcome(activity, tables[:0], decisions, {f"exploiter/{name}": figures[name] for name in figures})
+
+    def _helpers(self) -> dict[str, nn.Module | None]:
+        return {"critic": self.learner.critic, "auxiliary": self.learner.auxiliary, "exploiter": self.exploiter}
+
+    def _begin_stage(self, network: nn.Module) -> None:
+        settings = self.stage.settings
+        if type(network) is Network and network.shape.specialists < settings.specialists:
+            network = network.split(settings.specialists)
+        self.network = network.to(self.device)
+        self.algorithm = algorithm_named(settings.algorithm)
+        needs_critic = self.algorithm.needs_value and contract.check(self.network, self.rules).value is None
+        with seeded_torch(self.config.seed):
+            critic = Critic(self.rules) if needs_critic else None
+            auxiliary = self.algorithm.auxiliary_network(self.rules)
+        self.learner = Learner(
+            self.network, critic, auxiliary, self.config.restriction_names, settings.belief_weight > 0
+        )
+        self.learner.to(self.device)
+        self.exploiter = copy.deepcopy(self.network) if settings.has_exploiter else None
+        self.pool: collections.deque[nn.Module] = collections.deque(maxlen=settings.pool_size)
+        self.descent = Descent([*self.learner.children(), self.exploiter], self.group)
+
+    def _next_stage(self) -> None:
+        """The optimisers, the pool and the exploiter start afresh. The same algorithm keeps its other networks."""
+        earlier, algorithm = self.learner, self.algorithm
+        self.records.append(StageRecord(self.stages[len(self.records)].name))
+        self._begin_stage(self.network)
+        if self.algorithm is algorithm:
+            for old, new in (earlier.critic, self.learner.critic), (earlier.auxiliary, self.learner.auxiliary):
+                if old is not None and new is not None:
+                    new.load_state_dict(old.state_dict())
+
+    def _next_iteration(self) -> Iteration:
+        """In its own turn the exploiter learns, free to bid as it likes, against a pool of just the run's network."""
+        record, restrictions = self.records[-1], self.config.restriction_names
+        rng = np.random.default_rng([self.config.seed, self.group.rank, self.iteration])
+        settings, learner, pool = self.stage.settings, self.learner, self.pool
+        if self.exploiter is not None and (record.iterations + 1) % EXPLOITER_PERIOD == 0:
+            settings = settings.model_copy(update=_AS_EXPLOITER)
+            learner = Learner(self.exploiter, learner.critic, learner.auxiliary, (), learner.learns_beliefs)
+            pool = collections.deque([self.network])
+        players = Players(self.rules, self.agents, pool, restrictions, self.exploiter, rng)
+        return Iteration(self.rules, settings, learner, players, self.stage_progress, record.hands, rng)
+
+    def _algorithm_for(self, iteration: Iteration) -> tuple[str, Algorithm]:
+        if iteration.progress < iteration.settings.imitation:
+            return "imitation", Imitation(iteration)
+        if not self.pool or self.records[-1].iterations % iteration.settings.pool_period == 0:
             self.pool.append(copy.deepcopy(self.network))
-            self.pool[-1].load_state_dict(weights)
-        self.network.load_state_dict(state["network"])
-        if self.learner.critic:
-            self.learner.critic.load_state_dict(state["critic"])
-        if self.learner.companion:
-            self.learner.companion.load_state_dict(state["companion"])
-        if self.exploiter:
-            self.exploiter.load_state_dict(state["exploiter"])
-        for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
+        return "coaching" if iteration.is_coached else "self-play", self.algorithm(iteration)
+
+    def _count(self, own_decisions: int, clocks: "_Clocks") -> int:
+        """Add an iteration to the stage's record, and return its decisions in all processes."""
+        decisions, seconds, core_seconds = self.group.gather(own_decisions, *clocks.elapsed())
+        record = self.records[-1]
+        record.iterations += 1
+        record.hands += self.stage.settings.tables
+        record.decisions += int(decisions.sum())
+        record.seconds += float(seconds.max())
+        record.core_seconds += float(core_seconds.sum())
+        record.processes = self.group.size
+        if commit() not in self.commits:
+            self.commits.append(commit())
+        return int(decisions.sum())
 
 
-def _algorithm_named(name: str) -> type[Algorithm]:
-    found = import_users(ALGORITHMS.get(name, name))
-    if not (isinstance(found, type) and issubclass(found, Algorithm)):
-        raise ConfigError(f"{name} is not a subclass of fh_train.algorithms.base.Algorithm")
-    return found
+class _Clocks:
+    """Times some work by the clock and by the processor, leaving out the compiling of kernels."""
+
+    def __init__(self) -> None:
+        self._started = self._now()
+
+    def elapsed(self) -> tuple[float, float]:
+        clock, working, processor = self._now() - self._started
+        compiling = clock - working
+        return working, max(processor - compiling, 0.0)
+
+    @staticmethod
+    def _now() -> np.ndarray:
+        return np.array([time.perf_counter(), working_seconds(), time.process_time()])

@@ -26,13 +26,6 @@ FootprintOption = Annotated[
 ]
 
 
-def bench(
-    seconds: SecondsOption = DEFAULT_SECONDS, footprint: FootprintOption = False, as_json: shared.JsonOption = False
-) -> None:
-    """Time random legal play, with the observation and mask built at every decision."""
-    run_benchmarks(seconds, footprint=footprint, as_json=as_json)
-
-
 def run_benchmarks(
     seconds: float, *, footprint: bool = False, as_json: bool = False, extra: Callable[[], Speeds] | None = None
 ) -> None:

@@ -1,1 +1,1 @@
-"""The algorithms, one to a file. Each collects some hands, and then says what the losses are."""
+"""The learning algorithms. Each has its settings, which need no torch, and its own way of collecting samples."""

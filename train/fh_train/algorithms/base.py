@@ -1,84 +1,108 @@
 """What an algorithm is, and the losses that several of them share."""
 
 import abc
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from fh_agents.restrictions import barred_calls
 from fh_env import Phase, Rules
 from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
-from fh_train.collectors.calling import barred_calls
-from fh_train.collectors.iteration import Iteration
 from fh_train.models.learner import RULED_OUT, Evaluation
+from fh_train.rollouts.iteration import Iteration
+from fh_train.settings import StageSettings
 
 Figures = dict[str, Tensor]
 
+_NATURAL = "natural", "certain-tricks"  # The restrictions that `natural_weight` teaches.
+
 
 class Losses(NamedTuple):
+    """What an algorithm makes of some samples, as named scalars."""
+
     trained: Figures
-    """Their sum is minimised. TensorBoard shows each under `loss/`."""
+    """The losses, whose sum is minimised. Each is logged under `loss/`."""
     watched: Figures
-    """Only shown, under their own names."""
+    """Figures that are only logged, under their own names."""
 
 
 class Schedule(NamedTuple):
+    """How one iteration's samples are learned from."""
+
     epochs: int
     minibatches: int
     learning_rate: float
 
 
 class Algorithm(abc.ABC):
-    """One is made for each iteration. It keeps nothing from one to the next, so it has nothing to save."""
+    """A way to learn: `collect` plays an iteration's hands, and the trainer then descends `losses`.
 
-    needs_value = False
+    One is made for each iteration. It keeps nothing from one to the next, so it has nothing to save.
+    """
+
+    Settings: ClassVar[type[StageSettings]] = StageSettings
+    """The class of `self.settings`. Its fields can be given in a recipe or by `--set`, and are saved with the run."""
+    needs_value: ClassVar[bool] = False
     """If so, a model without a value head is given a critic."""
 
     def __init__(self, iteration: Iteration) -> None:
-        self.iteration, self.config, self.learner = iteration, iteration.config, iteration.learner
+        self.iteration = iteration
+        self.settings: Any = iteration.settings
+        self.learner = iteration.learner
         self.figures: dict[str, float] = {}
-        """For TensorBoard, about what was collected."""
+        """Anything to log about what was collected."""
 
     @staticmethod
-    def companion(rules: Rules) -> nn.Module | None:
-        """A second network, as `learner.companion`. It is trained and saved with the model, but is no part of it."""
+    def auxiliary_network(rules: Rules) -> nn.Module | None:
+        """Make a second network, to be `learner.auxiliary`. It is trained and saved, but not exported."""
         return None
 
     @abc.abstractmethod
     def collect(self, tables: Tables) -> int:
-        """Play these hands to the end, and return the number of samples to learn from."""
+        """Play these hands to the end, keep what is to be learned from, and return the number of samples."""
 
     @abc.abstractmethod
     def losses(self, batch: Indices) -> Losses:
-        """Of some of those samples."""
+        """Compute the mean losses of the samples that have these numbers."""
 
     def schedule(self) -> Schedule:
-        config = self.config
-        return Schedule(config.epochs, config.minibatches, config.learning_rate * (1 - self.iteration.progress))
+        """The epochs, minibatches and learning rate of this iteration. The rate falls to 0 over the stage."""
+        rate = self.settings.learning_rate * (1 - self.iteration.progress)
+        return Schedule(self.settings.epochs, self.settings.minibatches, rate)
 
-    def head_losses(self, seen: Evaluation, returns: Tensor, stakes: Tensor, weights: Tensor | float = 1.0) -> Figures:
-        """Those of the value and the beliefs, where the learner has them, and that of barred calls."""
-        losses = {}
+    def stakes(self, positions: Tables) -> Tensor:
+        """The points at stake in each position. Divide errors and advantages by these, to put all on one scale."""
+        return self.learner.tensor(self.iteration.rewards.stakes(positions))
+
+    def head_losses(self, seen: Evaluation, returns: Tensor, weights: Tensor | float = 1.0) -> Figures:
+        """The losses that every algorithm has: of the value towards `returns`, the beliefs, and unnatural calls.
+
+        Each is there only if the learner has that head, and the settings give it a weight.
+        """
+        settings, losses = self.settings, {}
         if seen.values is not None:
-            losses["value"] = self.config.value_weight * (weights * ((seen.values - returns) / stakes).square()).mean()
+            errors = (seen.values - returns) / self.stakes(seen.positions)
+            losses["value"] = settings.value_weight * (weights * errors.square()).mean()
         if seen.belief_losses is not None:
-            losses["belief"] = self.config.belief_weight * (weights * seen.belief_losses).mean()
-        if self.config.natural_weight:
-            natural = seen.log_probs.masked_fill(self.learner.tensor(barred_calls(seen.positions)), RULED_OUT)
-            losses["natural"] = -self.config.natural_weight * natural.logsumexp(1).mean()
+            losses["belief"] = settings.belief_weight * (weights * seen.belief_losses).mean()
+        if settings.natural_weight:
+            is_unnatural = self.learner.tensor(barred_calls(_NATURAL, seen.positions))
+            log_chance_of_natural = seen.unrestricted_log_probs.masked_fill(is_unnatural, RULED_OUT).logsumexp(1)
+            losses["natural"] = -settings.natural_weight * log_chance_of_natural.mean()
         return losses
 
 
 def clipped_objective(log_ratios: Tensor, advantages: Tensor, clip: float) -> Tensor:
-    """PPO's, for each sample. It is to be maximised."""
+    """PPO's objective for each sample, which is to be maximised."""
     ratios = log_ratios.exp()
     return torch.min(ratios * advantages, ratios.clamp(1 / (1 + clip), 1 + clip) * advantages)
 
 
 @torch.no_grad()
 def drift(log_ratios: Tensor, clip: float) -> Figures:
-    """How far the policy has moved since it made these moves."""
+    """Figures of how far the policy has moved since it made some moves."""
     return {
         "policy/kl": (log_ratios.expm1() - log_ratios).mean(),
         "policy/clip_fraction": (log_ratios.abs().exp() > 1 + clip).float().mean(),
@@ -86,6 +110,8 @@ def drift(log_ratios: Tensor, clip: float) -> Figures:
 
 
 @torch.no_grad()
-def entropies(seen: Evaluation, positions: Tables) -> Figures:
-    entropy, phases = seen.entropy.cpu(), torch.tensor(positions["phase"].tolist())
+def entropies(seen: Evaluation) -> Figures:
+    """The policy's mean entropy in each phase that these positions include."""
+    entropy = seen.entropy.cpu()
+    phases = torch.tensor(seen.positions["phase"].tolist())
     return {f"entropy/{phase.name.lower()}": entropy[phases == phase].mean() for phase in Phase if phase in phases}

@@ -42,6 +42,7 @@ class HigherEquals(nn.Module):
         self.register_buffer("below", torch.from_numpy(below).flatten(1), persistent=False)
 
     def forward(self, observation: Tensor) -> Tensor:
+        """Return a flag for each action of each observation."""
         fields = layout.HAND, layout.UNSEEN, layout.EXPOSED, layout.TRICK
         hand, unseen, exposed, trick = (observation[:, field.start : field.stop] for field in fields)
         signs = hand - (1 - hand) * (unseen + exposed + trick)
@@ -50,15 +51,19 @@ class HigherEquals(nn.Module):
 
 
 class TierGraph(nn.Module):
-    """With `lowest_of_equals` it plays only the lowest of cards that are equals, as `fh train` teaches."""
+    """A model with a tier's inputs and outputs. With `lowest_of_equals`, it plays only the lowest of equal cards."""
 
     def __init__(self, network: nn.Module, lowest_of_equals: bool = True) -> None:
         super().__init__()
-        self.network, self.higher_equals = network, HigherEquals() if lowest_of_equals else None
-        needed = {*contract.input_names(network).values(), *["observation"] * lowest_of_equals}
+        self.network = network
+        self.higher_equals = HigherEquals() if lowest_of_equals else None
+        needed = set(contract.input_names(network).values())
+        if lowest_of_equals:
+            needed.add("observation")
         self.input_names = [name for name in INPUTS if name in needed]
 
     def forward(self, *arrays: Tensor) -> dict[str, Tensor]:
+        """Run the model on the arrays that `input_names` lists. The beliefs come out as probabilities."""
         inputs = {name: array.float() for name, array in zip(self.input_names, arrays, strict=True)}
         logits, value, beliefs = contract.call(self.network, inputs)
         if self.higher_equals is not None:
@@ -68,7 +73,9 @@ class TierGraph(nn.Module):
 
 
 def to_onnx(graph: TierGraph, examples: dict[str, Tensor]) -> onnx.ModelProto:
-    arrays, batch = tuple(examples[name].to(torch.int8) for name in graph.input_names), torch.export.Dim("batch")
+    """Trace a graph on some example inputs, for any size of batch. This takes seconds."""
+    arrays = tuple(examples[name].to(torch.int8) for name in graph.input_names)
+    batch = torch.export.Dim("batch")
     with torch.no_grad():
         output_names = list(graph.eval()(*arrays))
     try:
@@ -86,7 +93,8 @@ def to_onnx(graph: TierGraph, examples: dict[str, Tensor]) -> onnx.ModelProto:
             )
     except Exception as error:
         cause = error.__cause__ or error
-        reason = f"{type(cause).__name__}: {str(cause).strip().partition(chr(10))[0][:300]}"
+        first_line = str(cause).strip().partition("\n")[0]
+        reason = f"{type(cause).__name__}: {first_line[:300]}"
         raise ModelError(f"{type(graph.network).__name__} cannot be exported to ONNX: {reason}") from error
     assert program is not None
     model = program.model_proto

@@ -13,9 +13,12 @@ from fh_env.core.table import AUCTION
 
 
 def joined(graphs: list[GraphProto]) -> GraphProto:
+    """Join the specialists' graphs, given in order, into one with the same inputs and outputs."""
     if len(graphs) == 1:
         return graphs[0]
-    nodes, weights, outputs = _routing(len(graphs)), [], [output.name for output in graphs[0].output]
+    nodes = _routing(len(graphs))
+    weights: list[TensorProto] = []
+    outputs = [output.name for output in graphs[0].output]
     prefixes = [prefix(number, len(graphs)) for number in range(len(graphs))]
     for number, (graph, own) in enumerate(zip(graphs, prefixes, strict=True)):
         renamed = onnx.compose.add_prefix_graph(graph, own)
@@ -73,10 +76,11 @@ def _at_work(graph: GraphProto, own: str) -> GraphProto:
 
 
 def _idle(graph: GraphProto, own: str) -> GraphProto:
-    """Gives outputs with no rows."""
+    """A graph in place of a specialist that is not needed. Its outputs have no rows."""
     nodes, outputs = [], []
     for output in graph.output:
-        name, shape = f"{own}no_{output.name}", [axis.dim_value for axis in output.type.tensor_type.shape.dim[1:]]
+        name = f"{own}no_{output.name}"
+        shape = [axis.dim_value for axis in output.type.tensor_type.shape.dim[1:]]
         nodes.append(_constant(name, np.zeros((0, *shape), np.float32)))
         outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
     return helper.make_graph(nodes, f"{own}idle", [], outputs)

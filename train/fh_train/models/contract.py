@@ -11,11 +11,12 @@ from torch import Tensor, nn
 
 from fh_agents.networks.compiled import probes
 from fh_agents.networks.tier_file import INPUTS, OUTPUTS
-from fh_agents.registry import import_users
-from fh_env import AgentError, Rules
+from fh_env import Rules
 from fh_env.core.arrays import histories_of, observations_of
 from fh_env.core.table import Tables
 from fh_train.errors import ModelError
+from fh_train.models.registry import model_maker
+from fh_train.settings import Settings
 
 VALUE_UNIT = 500  # points
 
@@ -23,21 +24,24 @@ _TORCHS_OWN = {"input": "observation"}  # So that a bare `nn.Sequential` is a mo
 
 
 class Outputs(NamedTuple):
+    """What a model gives for a batch of positions."""
+
     logits: Tensor  # [n, action]
     value: Tensor | None = None  # [n], in units of VALUE_UNIT
     beliefs: Tensor | None = None  # [n, card, holder], as logits
 
 
-def make_model(spec: str, rules: Rules) -> nn.Module:
-    """From `module:Class`. The class, or a function in its place, is given `rules` if it has such a parameter."""
-    try:
-        maker = import_users(spec)
-    except AgentError as error:
-        raise ModelError(str(error)) from error
+def make_model(spec: str, rules: Rules, settings: Settings | None = None) -> nn.Module:
+    """Make the model that `module:Class` names. It is given `rules` and `settings` if it has such parameters."""
+    maker = model_maker(spec)
     if isinstance(maker, nn.Module) or not callable(maker):
         raise ModelError(f"{spec} must be a class, or a function that makes a model, not a {type(maker).__name__}")
+    offered: dict[str, Any] = {"rules": rules}
+    if hasattr(maker, "Settings"):
+        offered["settings"] = settings or maker.Settings()
     try:
-        model = maker(rules=rules) if "rules" in inspect.signature(maker).parameters else maker()
+        parameters = inspect.signature(maker).parameters
+        model = maker(**{name: value for name, value in offered.items() if name in parameters})
     except (Exception, SystemExit) as error:
         raise ModelError(f"cannot make the model {spec}: {type(error).__name__}: {error}") from error
     if not isinstance(model, nn.Module):
@@ -46,7 +50,7 @@ def make_model(spec: str, rules: Rules) -> nn.Module:
 
 
 def input_names(model: nn.Module) -> dict[str, str]:
-    """For each parameter of its `forward` that we fill, the input that it takes."""
+    """Map each parameter of a model's `forward` that we fill to the input that it takes."""
     return _input_names(type(model).__name__, type(model).forward)
 
 
@@ -56,7 +60,8 @@ def _input_names(model: str, forward: Callable[..., Any]) -> dict[str, str]:
     for parameter in list(inspect.signature(forward).parameters.values())[1:]:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
-        if (name := _TORCHS_OWN.get(parameter.name, parameter.name)) in INPUTS:
+        name = _TORCHS_OWN.get(parameter.name, parameter.name)
+        if name in INPUTS:
             names[parameter.name] = name
         elif parameter.default is parameter.empty:
             raise ModelError(f"{model}.forward takes {name!r}, but the inputs are {', '.join(INPUTS)}")
@@ -66,20 +71,23 @@ def _input_names(model: str, forward: Callable[..., Any]) -> dict[str, str]:
 
 
 def inputs_at(tables: Tables, names: Iterable[str], device: torch.device) -> dict[str, Tensor]:
-    """For the seat to act at each table. The observation and the mask are always there."""
-    arrays = dict(zip(INPUTS, observations_of(tables, tables["to_act"]), strict=False))
+    """Build a model's inputs for the seat to act at each table. The observation and the mask are always there."""
+    observation, action_mask = observations_of(tables, tables["to_act"])
+    arrays = {"observation": observation, "action_mask": action_mask}
     if "history" in names:
         arrays["history"] = histories_of(tables, tables["to_act"])
     return {name: torch.from_numpy(array).to(device).float() for name, array in arrays.items()}
 
 
 def call(model: nn.Module, inputs: Mapping[str, Tensor]) -> Outputs:
+    """Run a model on its inputs, and return its outputs in one form, whichever form it gave."""
     given = _forward(model, inputs)
     logits, value, beliefs = Outputs(**given) if isinstance(given, Mapping) else Outputs(given)
     return Outputs(logits.float(), None if value is None else value.float().flatten(), beliefs)
 
 
 def run(model: nn.Module, tables: Tables) -> Outputs:
+    """Run a model for the seat to act at each table."""
     return call(model, inputs_at(tables, input_names(model).values(), device_of(model)))
 
 
@@ -88,12 +96,14 @@ def _forward(model: nn.Module, inputs: Mapping[str, Tensor]) -> Any:
 
 
 def device_of(model: nn.Module) -> torch.device:
+    """The device that a model's weights are on."""
     return next(model.parameters(), torch.empty(0)).device
 
 
 def check(model: nn.Module, rules: Rules) -> Outputs:
     """Refuse a model that breaks the contract on some real positions. Leaves it in evaluation mode."""
-    name, tables = type(model).__name__, probes(rules.preset)
+    name = type(model).__name__
+    tables = probes(rules.preset)
     inputs = inputs_at(tables, input_names(model).values(), device_of(model))
     try:
         with torch.no_grad():
@@ -109,18 +119,21 @@ def check(model: nn.Module, rules: Rules) -> Outputs:
             kind = tensor.dtype if isinstance(tensor, Tensor) else type(tensor).__name__
             raise ModelError(f"{name} must return its {key} as a tensor of floats, alone or in a dict, not as {kind}")
         wanted = [len(tables), *OUTPUTS.get(key, ())]
-        if list(tensor.squeeze(-1).shape if key == "value" else tensor.shape) != wanted:
+        shape = tensor.squeeze(-1).shape if key == "value" else tensor.shape
+        if list(shape) != wanted:
             raise ModelError(f"{name} returns {key} of shape {list(tensor.shape)}, not {wanted}")
         # A model may put anything where a move is illegal.
-        if not (tensor[inputs["action_mask"] > 0] if key == "logits" else tensor).isfinite().all():
+        meaningful = tensor[inputs["action_mask"] > 0] if key == "logits" else tensor
+        if not meaningful.isfinite().all():
             raise ModelError(f"{name} returns NaN or infinity in its {key}")
     return Outputs(**named)
 
 
 def check_trainable(model: nn.Module, rules: Rules) -> None:
-    """Also refuse one that cannot be copied for the pool, or has no gradient to learn by."""
+    """Refuse a model that breaks the contract, cannot be copied for the pool, or has no gradient to learn by."""
     check(model, rules)
-    name, tables = type(model).__name__, probes(rules.preset)
+    name = type(model).__name__
+    tables = probes(rules.preset)
     try:
         twin = copy.deepcopy(model).train()
         legal = inputs_at(tables, (), device_of(model))["action_mask"] > 0

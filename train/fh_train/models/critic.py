@@ -13,6 +13,8 @@ _HIDDEN_SEATS = HOLDERS - 1
 
 
 class Critic(nn.Module):
+    """A small network that values a position for the seat to act, knowing where the unseen cards lie."""
+
     def __init__(self, rules: Rules) -> None:
         super().__init__()
         self.features = features = SuitFeatures(rules)
@@ -27,15 +29,21 @@ class Critic(nn.Module):
         self.head = nn.Linear(2 * _WIDTH, 1)
 
     def forward(self, observation: Tensor, action_mask: Tensor, holders: Tensor) -> Tensor:
-        """`holders[n, card]` is how many seats to the left an unseen card lies, and below 1 for any other card."""
+        """Value each position. `holders[n, card]` is how many seats to the left an unseen card lies, or below 1."""
         suits, table, slots = self.features(observation, action_mask)
-        n, in_rows = len(holders), SUITS * self.features.suit_slots
-        by_slot = table.new_zeros(n, in_rows + self.features.table_slots, _HIDDEN_SEATS)
+        size = len(holders)
+        slots_in_suits = SUITS * self.features.suit_slots
+        held = table.new_zeros(size, slots_in_suits + self.features.table_slots, _HIDDEN_SEATS)
         places = slots[:, :CARDS] * _HIDDEN_SEATS + (holders - 1).clamp(min=0)
-        by_slot.view(n, -1).scatter_add_(1, places, (holders > 0).float())
+        held.view(size, -1).scatter_add_(1, places, (holders > 0).float())
+        held_in_suits = held[:, :slots_in_suits].reshape(size, SUITS, -1)
+        held_otherwise = held[:, slots_in_suits:].flatten(1)
+
         suits = self.read_suit(suits.transpose(0, 1)).transpose(0, 1)  # As the features lie in memory.
-        suits = (self.read_holders(by_slot[:, :in_rows].reshape(n, SUITS, -1)) + suits).relu_()
-        return self.head(self.trunk(torch.cat([suits.flatten(1), table, by_slot[:, in_rows:].flatten(1)], 1)))[:, 0]
+        suits = (self.read_holders(held_in_suits) + suits).relu_()
+        hidden = self.trunk(torch.cat([suits.flatten(1), table, held_otherwise], 1))
+        return self.head(hidden)[:, 0]
 
     def hidden_matrices(self) -> list[Tensor]:
+        """The weights that learn by Muon."""
         return [weight for weight in self.parameters() if weight.ndim == 2 and weight is not self.head.weight]

@@ -23,6 +23,8 @@ from fh_env.rules import RulesLike
 
 
 class Aligned(NamedTuple):
+    """A batch of observations, as `SuitFeatures` rearranges them."""
+
     suits: Tensor  # [n, 4, suit_size]: trumps first
     table: Tensor  # [n, table_size]
     slots: Tensor  # [n, action]: for `by_action`
@@ -43,8 +45,10 @@ class SuitFeatures(nn.Module):
     def __init__(self, rules: RulesLike = "australian") -> None:
         super().__init__()
         self.wiring = wiring = wiring_for(Rules.of(rules).preset)
-        self.suit_size, self.table_size = wiring.suit_features, len(wiring.table_sources)
-        self.suit_slots, self.table_slots = wiring.places + SUIT_ACTIONS, len(SUITLESS_ACTIONS)
+        self.suit_size = wiring.suit_features
+        self.table_size = len(wiring.table_sources)
+        self.suit_slots = wiring.places + SUIT_ACTIONS
+        self.table_slots = len(SUITLESS_ACTIONS)
 
         # An action's home is its card's place in the rows before they close ranks, or else a place after those.
         homes = np.tile(SUITS * wiring.places + np.arange(ACTION_COUNT), (STRAINS, 1))
@@ -62,16 +66,18 @@ class SuitFeatures(nn.Module):
             self.register_buffer(name, torch.from_numpy(table.astype(np.int64)), persistent=False)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> Aligned:
+        """Return `suits` as `[n, 4, suit_size]`, `table` as `[n, table_size]`, and the `slots` for `by_action`."""
         is_traced = torch.compiler.is_compiling() or torch.jit.is_tracing() or observation.requires_grad  # type: ignore[attr-defined]
         if is_traced or not observation.is_cpu:
-            return self.in_torch(observation.float(), action_mask.float())
+            return self._in_torch(observation.float(), action_mask.float())
         # The kernel gives the same, many times sooner.
         arrays = (tensor.float().contiguous().numpy() for tensor in (observation, action_mask))
         suits, table, slots = map(torch.from_numpy, features_of(self.wiring, *arrays))
         return Aligned(suits.transpose(0, 1), table, slots)
 
-    def in_torch(self, observation: Tensor, action_mask: Tensor) -> Aligned:
-        places, zero = self.wiring.places, torch.zeros_like(action_mask[:, :1])
+    def _in_torch(self, observation: Tensor, action_mask: Tensor) -> Aligned:
+        places = self.wiring.places
+        zero = torch.zeros_like(action_mask[:, :1])
         source = torch.cat([observation, action_mask, zero, torch.ones_like(zero)], 1)
         trumps = trumps_in(observation)
 
@@ -79,7 +85,8 @@ class SuitFeatures(nn.Module):
             return source.gather(1, sources.flatten(1)[trumps]).unflatten(1, sources.shape[1:])
 
         planes = pick(self.closed_sources)  # [n, row, plane, place]
-        place = (planes.amax(2) @ source.new_ones(places, places).triu(1)).long()
+        is_in_play = planes.amax(2)
+        place = (is_in_play @ source.new_ones(places, places).triu(1)).long()  # The cards in play above each.
         closed = torch.zeros_like(planes).scatter_add(3, place[:, :, None].expand_as(planes), planes)
         moved = place + torch.arange(SUITS, device=place.device)[:, None] * self.suit_slots
         return Aligned(
@@ -90,18 +97,20 @@ class SuitFeatures(nn.Module):
 
     @staticmethod
     def by_action(suits: Tensor, table: Tensor, slots: Tensor) -> Tensor:
-        """From `[n, 4, suit_slots]` and `[n, table_slots]` to `[n, 85]`. A further axis is kept."""
+        """Put scores of `[n, 4, suit_slots]` and `[n, table_slots]` in order, as `[n, 85]`. A further axis is kept."""
         by_slot = torch.cat([suits.flatten(1, 2), table], 1)
-        return by_slot.gather(1, slots if by_slot.ndim == 2 else slots[..., None].expand(-1, -1, by_slot.shape[2]))
+        if by_slot.ndim > 2:
+            slots = slots[..., None].expand(-1, -1, by_slot.shape[2])
+        return by_slot.gather(1, slots)
 
 
 def trumps_in(observation: Tensor) -> Tensor:
-    """`[n]`. It is no-trumps until the auction ends."""
+    """The strain that is trumps in each observation. It is no-trumps until the auction ends."""
     is_trumps = observation[:, layout.TRUMPS.start : layout.TRUMPS.start + SUITS].long()
     return NO_TRUMPS + (is_trumps * (torch.arange(SUITS, device=is_trumps.device) - NO_TRUMPS)).sum(1)
 
 
 def unpack(packed: Tensor) -> Tensor:
-    """From packed observations, `uint8[..., 184]`, to float32, on the same device."""
+    """Turn packed observations, `uint8[..., 184]`, into float32 ones on the same device."""
     shifts = torch.arange(8, dtype=torch.uint8, device=packed.device)
     return (packed[..., None] >> shifts & 1).flatten(-2).float()

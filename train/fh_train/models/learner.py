@@ -7,60 +7,93 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from fh_agents.restrictions import barred_calls
 from fh_agents.search.equals import distinct_masks
 from fh_env.core.holders import SEEN, holders_of
-from fh_env.core.table import Tables
+from fh_env.core.table import AUCTION, Tables
 from fh_train.models import contract
+from fh_train.models.backends import chunks
 from fh_train.models.critic import Critic
-from fh_train.models.snapshot import chunks
 
 RULED_OUT = -1e4  # The logit of a move that is not considered.
 
 
 class Evaluation(NamedTuple):
-    log_probs: Tensor  # [n, action]
-    considered: Tensor  # [n, action]: the legal moves, with only the lowest of any equals
-    values: Tensor | None  # [n], in points
-    belief_losses: Tensor | None  # [n]
+    """What the learner makes of some positions, with gradients."""
+
     positions: Tables
+    log_probs: Tensor
+    """The policy, as `[n, action]`. A move that is illegal, barred or the higher of equals has about -10,000."""
+    unrestricted_log_probs: Tensor
+    """The same, as it would be if no call were barred."""
+    values: Tensor | None
+    """What the rest of each hand is expected to bring, in points, if the learner has a value head or a critic."""
+    belief_losses: Tensor | None
+    """Each position's cross-entropy of who holds the unseen cards, if the learner has beliefs."""
 
     @property
     def entropy(self) -> Tensor:
+        """The policy's entropy in each position."""
         return -(self.log_probs.softmax(1) * self.log_probs).sum(1)  # `exp` is slow where it underflows.
+
+    def log_probs_of(self, actions: Tensor) -> Tensor:
+        """The log probability of one move in each position."""
+        return self.log_probs.gather(1, actions[:, None])[:, 0]
 
 
 class Learner(nn.Module):
-    """The hidden cards serve only as the beliefs' target and the critic's input: the model never gets them."""
+    """The model in training, with the networks that train beside it. Call it on positions to get an `Evaluation`.
+
+    The hidden cards serve only as the beliefs' target and the critic's input: the model never gets them.
+    """
 
     def __init__(
-        self, model: nn.Module, critic: Critic | None = None, companion: nn.Module | None = None, believes: bool = True
+        self,
+        model: nn.Module,
+        critic: Critic | None = None,
+        auxiliary: nn.Module | None = None,
+        restrictions: tuple[str, ...] = (),
+        learns_beliefs: bool = True,
     ) -> None:
         super().__init__()
-        self.model, self.critic, self.companion, self.believes = model, critic, companion, believes
+        self.model = model
+        self.critic = critic
+        self.auxiliary = auxiliary
+        self.restrictions = restrictions
+        self.learns_beliefs = learns_beliefs
 
     def forward(self, positions: Tables) -> Evaluation:
-        inputs, holders = self._inputs(positions), self.tensor(holders_of(positions))
+        """Evaluate some positions, each for the seat to act."""
+        inputs = self._inputs(positions)
+        holders = self.tensor(holders_of(positions))
         logits, values, beliefs = contract.call(self.model, inputs)
         if self.critic is not None:
             values = self.critic(inputs["observation"], inputs["action_mask"], holders)
+
+        is_considered = self.tensor(distinct_masks(positions, np.arange(len(positions))))
+        log_probs = unrestricted = logits.masked_fill(~is_considered, RULED_OUT).log_softmax(1)
+        if self.restrictions and (positions["phase"] == AUCTION).any():
+            is_barred = self.tensor(barred_calls(self.restrictions, positions))
+            log_probs = unrestricted.masked_fill(is_barred, RULED_OUT).log_softmax(1)
+
         belief_losses = None
-        if beliefs is not None and self.believes:
-            each = nn.functional.cross_entropy(beliefs.float().mT, holders, ignore_index=SEEN, reduction="none")
-            belief_losses = each.sum(1) / (holders != SEEN).sum(1).float().mean()
-        considered = self.tensor(distinct_masks(positions, np.arange(len(positions))))
-        log_probs = logits.masked_fill(~considered, RULED_OUT).log_softmax(1)
+        if beliefs is not None and self.learns_beliefs:
+            by_card = nn.functional.cross_entropy(beliefs.float().mT, holders, ignore_index=SEEN, reduction="none")
+            belief_losses = by_card.sum(1) / (holders != SEEN).sum(1).float().mean()
         points = None if values is None else contract.VALUE_UNIT * values
-        return Evaluation(log_probs, considered, points, belief_losses, positions)
+        return Evaluation(positions, log_probs, unrestricted, points, belief_losses)
 
     @torch.no_grad()
     def values(self, positions: Tables) -> NDArray[np.float32]:
-        """In points, without gradients."""
+        """The value of each position in points, without gradients. The algorithm must have set `needs_value`."""
         self.eval()
-        parts = [self._values(positions[chunk]) for chunk in chunks(len(positions), contract.device_of(self))]
-        return contract.VALUE_UNIT * torch.cat(parts).cpu().numpy() if parts else np.empty(0, np.float32)
+        values = np.empty(len(positions), np.float32)
+        for chunk in chunks(len(positions), contract.device_of(self)):
+            values[chunk] = self._values(positions[chunk]).cpu().numpy()
+        return contract.VALUE_UNIT * values
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
-        """On the model's device."""
+        """An array as a tensor on the model's device."""
         return torch.from_numpy(array).to(contract.device_of(self))
 
     def _values(self, positions: Tables) -> Any:

@@ -15,14 +15,18 @@ from fh_env.core.bids import MISERE, OPEN_MISERE
 from fh_env.core.table import AUCTION
 from fh_train.models.specialist import Specialist
 
-_HAS_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()  # Elsewhere it is emulated, and far slower.
+# Elsewhere it is emulated, and far slower.
+_HAS_BFLOAT16 = hasattr(torch.cpu, "_is_avx512_bf16_supported") and torch.cpu._is_avx512_bf16_supported()
 
 
 def in_bfloat16(device: torch.device, wanted: bool = True) -> torch.autocast:
+    """A block in which torch computes in bfloat16, if the device is a processor that does so quickly."""
     return torch.autocast("cpu", torch.bfloat16, enabled=wanted and device.type == "cpu" and _HAS_BFLOAT16)
 
 
 class Network(nn.Module):
+    """Some specialists, and the choice between them. Index it to get one."""
+
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
@@ -36,27 +40,29 @@ class Network(nn.Module):
         return specialist
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Tensor]:
+        """Return the logits and the beliefs, each row's from its own specialist."""
         with in_bfloat16(observation.device, self.training):
             if len(self.specialists) == 1:
                 return self[0](observation, action_mask)
             numbers = self.route(observation)
             rows = {number: (numbers == number).nonzero()[:, 0] for number in numbers.unique().tolist()}
             parts = [self[number](observation[own], action_mask[own]) for number, own in rows.items()]
-        back = torch.cat(list(rows.values())).argsort()
-        return {name: torch.cat([part[name] for part in parts])[back] for name in parts[0]}
+        original_order = torch.cat(list(rows.values())).argsort()
+        return {name: torch.cat([part[name] for part in parts])[original_order] for name in parts[0]}
 
     def route(self, observation: Tensor) -> Tensor:
-        """Each row's specialist, as the router's kernel finds it from a table."""
+        """Find the number of each row's specialist, as the router's kernel does from a table."""
         is_misere = observation[:, layout.CONTRACT.start + MISERE] + observation[:, layout.CONTRACT.start + OPEN_MISERE]
         is_auction = observation[:, layout.PHASE.start + AUCTION]
         fields = torch.where(is_auction > 0, BIDDING, torch.where(is_misere > 0, MISERES, TRICKS))
         return fields.clamp(max=len(self.specialists) - 1)
 
     def hidden_matrices(self) -> list[Tensor]:
+        """The weights that learn by Muon."""
         return [matrix for number in range(len(self.specialists)) for matrix in self[number].hidden_matrices()]
 
     def split(self, specialists: int) -> Self:
-        """A network that plays the same, with at least this many specialists."""
+        """Return a copy that plays the same, with at least this many specialists."""
         network = copy.deepcopy(self)
         network.shape = self.shape._replace(specialists=max(specialists, self.shape.specialists))
         network.specialists.extend(copy.deepcopy(self[-1]) for _ in range(self.shape.specialists, specialists))

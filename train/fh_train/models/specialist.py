@@ -11,22 +11,31 @@ HOLDERS = MAX_SEATS  # An unseen card is with nobody (0), or that many seats to 
 
 
 class Block(nn.Module):
+    """A residual block: the table's vector hears from the suits, and then each suit hears from it."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.suit_norm, self.table_norm = nn.LayerNorm(width), nn.LayerNorm(2 * width)
+        self.suit_norm = nn.LayerNorm(width)
+        self.table_norm = nn.LayerNorm(2 * width)
         self.gather = nn.Linear(4 * width, 2 * width)
         self.broadcast = nn.Linear(2 * width, width)
         self.expand = nn.Linear(width, width, bias=False)
         self.project = nn.Linear(width, width, bias=False)
 
     def forward(self, suits: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
+        """Update `suits`, as `[suit, n, width]` with trumps first, and `table`, as `[n, 2 * width]`."""
         normed = self.suit_norm(suits)
-        trumps, every_suit = normed[0], normed.sum(0) / 2
-        table = self.table_norm(table + self.gather(torch.cat([table, trumps, every_suit], -1)).relu_())
-        return suits + self.project(self.expand(normed).add_(self.broadcast(table)).relu_()), table
+        trumps = normed[0]
+        every_suit = normed.sum(0) / 2
+        heard = self.gather(torch.cat([table, trumps, every_suit], -1)).relu_()
+        table = self.table_norm(table + heard)
+        hidden = self.expand(normed).add_(self.broadcast(table)).relu_()
+        return suits + self.project(hidden), table
 
 
 class Specialist(nn.Module):
+    """One whole network, with a head for the policy and a head for who holds each unseen card."""
+
     def __init__(self, preset: str, width: int, blocks: int) -> None:
         super().__init__()
         self.features = features = SuitFeatures(preset)
@@ -41,6 +50,7 @@ class Specialist(nn.Module):
         self.table_belief = nn.Linear(3 * width, features.table_slots * HOLDERS)
 
     def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Tensor]:
+        """Return the logits and the beliefs, as the model contract has them."""
         suits, table, slots = self.features(observation, action_mask)
         table = self.read_table(table).relu_()
         suits = self.read_suit(suits.transpose(0, 1)).add_(self.context(table)).relu_()  # [suit, n, width]
@@ -49,13 +59,15 @@ class Specialist(nn.Module):
         suits = self.norm(suits)
         table = torch.cat([table, suits.sum(0) / SUITS], -1)
 
-        suit_logits, suit_beliefs = (head(suits).transpose(0, 1) for head in (self.suit_policy, self.suit_belief))
-        suit_beliefs, table_beliefs = (x.unflatten(-1, (-1, HOLDERS)) for x in (suit_beliefs, self.table_belief(table)))
+        suit_logits = self.suit_policy(suits).transpose(0, 1)
+        suit_beliefs = self.suit_belief(suits).transpose(0, 1).unflatten(-1, (-1, HOLDERS))
+        table_beliefs = self.table_belief(table).unflatten(-1, (-1, HOLDERS))
         return {
             "logits": self.features.by_action(suit_logits, self.table_policy(table), slots),
             "beliefs": self.features.by_action(suit_beliefs, table_beliefs, slots[:, :CARDS]),
         }
 
     def hidden_matrices(self) -> list[Tensor]:
+        """The weights that learn by Muon."""
         trunk = nn.ModuleList([self.read_suit, self.read_table, self.context, self.blocks])
         return [weight for weight in trunk.parameters() if weight.ndim == 2]

@@ -15,10 +15,11 @@ from fh_train.models.specialist import HOLDERS
 
 
 def transplant(donor: Network, rules: Rules) -> Network:
-    """Each feature and move that both presets have keeps its weights. Those of the others start at 0."""
+    """Fit a network to a preset. Each feature and move that both have keeps its weights, and the rest start at 0."""
     specialists = donor.shape.specialists if rules.open_misere else min(donor.shape.specialists, MISERES)
     network = Network(donor.shape._replace(preset=rules.preset, specialists=specialists))
-    old, new = _labels(wiring_for(donor.shape.preset)), _labels(wiring_for(rules.preset))
+    old = _labels(wiring_for(donor.shape.preset))
+    new = _labels(wiring_for(rules.preset))
     for number in range(specialists):
         weights = donor[number].state_dict()
         for name, (axis, labels) in new.items():
@@ -40,8 +41,9 @@ def _labels(wiring: Wiring) -> dict[str, tuple[int, list[Hashable]]]:
 
 
 def _numbered(labels: Iterable[Hashable]) -> list[Hashable]:
-    """Tells repeats apart."""
-    seen, numbered = collections.Counter[Hashable](), list[Hashable]()
+    """Pair each label with how often it has come before, to tell repeats apart."""
+    seen: collections.Counter[Hashable] = collections.Counter()
+    numbered: list[Hashable] = []
     for label in labels:
         numbered.append((label, seen[label]))
         seen[label] += 1
@@ -49,5 +51,6 @@ def _numbered(labels: Iterable[Hashable]) -> list[Hashable]:
 
 
 def _rearranged(weight: Tensor, axis: int, old: list[Hashable], new: list[Hashable]) -> Tensor:
-    padded = torch.cat([weight, torch.zeros_like(weight.narrow(axis, 0, 1))], axis)
-    return padded.index_select(axis, torch.tensor([old.index(label) if label in old else len(old) for label in new]))
+    zeros = torch.zeros_like(weight.narrow(axis, 0, 1))
+    sources = [old.index(label) if label in old else len(old) for label in new]
+    return torch.cat([weight, zeros], axis).index_select(axis, torch.tensor(sources))

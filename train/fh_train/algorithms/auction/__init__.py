@@ -1,0 +1,1 @@
+"""Training the auction alone."""

@@ -1,0 +1,1 @@
+"""Forked hands, the default algorithm."""

@@ -1,1 +1,0 @@
-"""Playing an iteration's hands, and noting what the algorithms learn from."""

@@ -1,0 +1,28 @@
+"""`fh bench`. It lives in this package because it can also time the trainer, and only that needs torch."""
+
+import functools
+from typing import Annotated
+
+import typer
+
+from fh_eval.commands.bench import DEFAULT_SECONDS, FootprintOption, SecondsOption, run_benchmarks
+from fh_eval.commands.shared import JsonOption
+from fh_train.commands.extras import need
+
+_TRAINER_TAKES_LONGER = 10  # One update can take longer than `seconds`.
+
+
+def bench(
+    seconds: SecondsOption = DEFAULT_SECONDS,
+    footprint: FootprintOption = False,
+    trainer: Annotated[bool, typer.Option("--trainer", help="Also time `fh train` beside MaskablePPO.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Time random legal play, with the observation and mask built at every decision."""
+    time_trainer = None
+    if trainer:
+        need("bench --trainer", "torch")
+        from fh_train.benchmark import measure
+
+        time_trainer = functools.partial(measure, _TRAINER_TAKES_LONGER * seconds)
+    run_benchmarks(seconds, footprint=footprint, as_json=as_json, extra=time_trainer)

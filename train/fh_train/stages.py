@@ -1,0 +1,178 @@
+"""From a `Config` to the stages that a run goes through, each with all of its settings and its length."""
+
+import dataclasses
+import difflib
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from pydantic import Field
+
+from fh_env import Rules
+from fh_train.algorithms.registry import BUILT_IN_SETTINGS, own_settings, settings_of
+from fh_train.config import LENGTHS, Config, meaningless_under
+from fh_train.errors import ConfigError
+from fh_train.models.registry import model_settings_of
+from fh_train.settings import SELF, NetworkSettings, Settings, StageSettings
+
+DEFAULT_HANDS = 1_000_000
+NATURAL_WEIGHT = 0.01  # The default under the restriction "natural".
+
+
+class _Heading(Settings):
+    name: str = Field(pattern=r"^[\w-]{1,40}$")  # It also names a file.
+    hands: int = Field(ge=1, le=10**15)
+
+
+@dataclasses.dataclass(frozen=True)
+class Stage:
+    """One stage of a run."""
+
+    name: str
+    settings: StageSettings
+    weight: int
+    """Its hands as the recipe gives them. The stages share the run's length in these proportions."""
+    hands: int = 0
+    """Its length, which is a whole number of iterations. It is 0 in a run by the clock."""
+    seconds: float = 0.0
+    """Its length in a run by the clock."""
+
+    @property
+    def length(self) -> float:
+        """Its hands or its seconds, whichever the run goes by."""
+        return self.hands or self.seconds
+
+
+def plan(config: Config) -> list[Stage]:
+    """The stages of a run, or else a `ConfigError` that says what is wrong with its settings.
+
+    This imports the user's own algorithm and model, if there are any, to learn their settings.
+    """
+    rules = Rules.of(config.rules)
+    written = config.stages or [{"name": "training", "hands": DEFAULT_HANDS}]
+    stages: list[Stage] = []
+    for number, own in enumerate(written, 1):
+        try:
+            stages.append(_stage(config, own, is_continuing=bool(config.init or stages)))
+        except ConfigError as error:
+            if not config.stages:
+                raise
+            raise ConfigError(f"stage {number}: {error}") from None
+    _check_run(config, stages)
+    playable = [stage for stage in stages if rules.open_misere or not stage.settings.needs_misere]
+    if not playable:
+        raise ConfigError(f"{config.rules} has no misère to focus on")
+    return _with_lengths(config, playable)
+
+
+def model_settings(config: Config) -> Settings:
+    """The settings of the run's model, which for the built-in network are its size."""
+    kind = model_settings_of(config.model)
+    return kind(**_only(config.given, kind.model_fields))
+
+
+def spelled_out(config: Config) -> Config:
+    """The same run with every default written down, so that it stays the same when a later release changes one."""
+    given = config.given | model_settings(config).model_dump()
+    stages = plan(config)
+    if not config.stages:
+        length = {} if any(given.get(name) for name in LENGTHS) else {"hands": DEFAULT_HANDS}
+        return Config(**given | length | stages[0].settings.model_dump())
+    written = [{"name": stage.name, "hands": stage.weight, **stage.settings.model_dump()} for stage in stages]
+    return Config(**given | {"stages": written})
+
+
+def check_used(config: Config, names: Collection[str]) -> None:
+    """Refuse a flag that would change nothing. A recipe is let off: `--algorithm` may choose among its settings."""
+    algorithms = {stage.settings.algorithm for stage in plan(config)}
+    used = {name for algorithm in algorithms for name in own_settings(algorithm)}
+    used.update(Config.model_fields, model_settings_of(config.model).model_fields)
+    _check_known(names, used, " and ".join(sorted(algorithms)))
+
+
+def _algorithm_in(config: Config, own: Mapping[str, Any]) -> str:
+    return StageSettings(algorithm=own.get("algorithm", config.algorithm)).algorithm
+
+
+def _stage(config: Config, own: Mapping[str, Any], is_continuing: bool) -> Stage:
+    heading = _Heading(**_only(own, _Heading.model_fields))
+    algorithm = _algorithm_in(config, own)
+    kind = settings_of(algorithm)
+    misplaced = own.keys() & {*Config.model_fields, *model_settings_of(config.model).model_fields}
+    misplaced -= {*kind.model_fields, *_Heading.model_fields}
+    if misplaced:
+        raise ConfigError(f"{min(misplaced)} holds for the whole run, so it belongs above the first [[stages]]")
+    _check_known(own, {*kind.model_fields, *_Heading.model_fields}, algorithm)
+
+    defaults = dict(kind.CONTINUING) if is_continuing else {}
+    if "natural" in config.restriction_names:
+        defaults["natural_weight"] = NATURAL_WEIGHT
+    given = _only(config.given | dict(own), kind.model_fields)
+    settings = kind(**defaults | given)
+    if settings.imitation + settings.coaching > 1 and "coaching" in given:
+        raise ConfigError("imitation and coaching are shares of a stage, so together they cannot exceed 1")
+
+    rules = Rules.of(config.rules)
+    fitted: dict[str, Any] = {"coaching": min(settings.coaching, 1 - settings.imitation)}
+    if rules.sides == rules.seats:
+        fitted["partner"] = SELF
+    if not rules.open_misere:
+        fitted["specialists"] = min(settings.specialists, 2)
+    return Stage(heading.name, settings.model_copy(update=fitted), heading.hands)
+
+
+def _check_run(config: Config, stages: list[Stage]) -> None:
+    of_stages = {name for stage in stages for name in type(stage.settings).model_fields}
+    of_model = model_settings_of(config.model).model_fields.keys()
+    shared = sorted(of_model & (of_stages | Config.model_fields.keys()))
+    if shared:
+        raise ConfigError(f"{config.model} cannot have a setting called {shared[0]}, as the trainer has one")
+    built_in = {name for kind in (NetworkSettings, *BUILT_IN_SETTINGS.values()) for name in kind.model_fields}
+    _check_known(config.given, {*Config.model_fields, *of_stages, *of_model, *built_in}, config.algorithm)
+    model_settings(config)
+
+    names = [stage.name.lower() for stage in stages]
+    if len(set(names)) < len(names):
+        raise ConfigError(f"two stages are called {max(names, key=names.count)}")
+    lengths = [name for name in LENGTHS if getattr(config, name)]
+    if len(lengths) > 1:
+        raise ConfigError(f"give the run's length in {lengths[0]} or in {lengths[1]}, but not in both")
+    for name, reason in meaningless_under(Rules.of(config.rules)).items():
+        if config.given.get(name) not in (None, 0, SELF):
+            raise ConfigError(f"{name} cannot be set for {config.rules}, where {reason}")
+    if config.init_exploiter and not any(stage.settings.has_exploiter for stage in stages):
+        raise ConfigError("init_exploiter needs 'exploiter' among the opponents")
+    if (config.init_tricks or config.init_miseres) and not config.init:
+        raise ConfigError("init_tricks and init_miseres replace a part of init, so set that too")
+
+
+def _check_known(given: Collection[str], known: Collection[str], algorithm: str) -> None:
+    unknown = [name for name in given if name not in known]
+    if not unknown:
+        return
+    name = unknown[0]
+    owners = [other for other in BUILT_IN_SETTINGS if name in own_settings(other)]
+    if owners:
+        raise ConfigError(f"{name} is a setting of {' and '.join(owners)}, and the algorithm is {algorithm}")
+    if name in NetworkSettings.model_fields:
+        raise ConfigError(f"{name} is a setting of the built-in network, and not of your model")
+    near = difflib.get_close_matches(name[:60], known, 1)
+    hint = f": did you mean {near[0]}?" if near else ""
+    raise ConfigError(f"there is no setting called {name!r:.60}{hint}")
+
+
+def _with_lengths(config: Config, stages: list[Stage]) -> list[Stage]:
+    total = sum(stage.weight for stage in stages)
+    timed = []
+    for stage in stages:
+        share, tables = config.scale * stage.weight / total, stage.settings.tables
+        if config.minutes:
+            timed.append(dataclasses.replace(stage, seconds=share * 60 * config.minutes))
+        else:
+            iterations = share * (config.iterations or (config.hands or total) / tables)
+            timed.append(dataclasses.replace(stage, hands=tables * max(math.ceil(round(iterations, 6)), 1)))
+    return timed
+
+
+def _only(settings: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in names}

@@ -1,0 +1,1 @@
+"""The hands that training starts from."""
