@@ -75,6 +75,12 @@ def successor(spec: str) -> str:
     return _spec_of(styles, RETIRED[name.lower()], effort)
 
 
+def is_built_in(spec: str) -> bool:
+    """Say whether a spec names an agent that ships, with any styles, version and effort. It loads nothing."""
+    _, name, _ = _parts_of(spec)
+    return name.lower() in BUILT_IN or name.lower() in NEWEST
+
+
 def split_effort(spec: str) -> tuple[str, int | None]:
     """Split `counter@200` into `counter` and 200. The number is None if the spec has none."""
     found = _WITH_EFFORT.fullmatch(spec)
@@ -149,7 +155,7 @@ def pin(spec: str | os.PathLike[str]) -> Pinned:
     spec = os.fspath(spec).strip()
     styles, name, effort = _parts_of(spec)
     if name.lower() in RETIRED:
-        return pin(successor(spec))
+        raise AgentError(f"{name.lower()} has been retired: use {successor(spec)} instead")
     found = _find(name)
     samples = found.samples if effort is None else effort
     return dataclasses.replace(found, name=split_effort(spec)[0], samples=samples, styles=styles)

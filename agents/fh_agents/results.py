@@ -18,33 +18,22 @@ class Margin(NamedTuple):
     rules: str = "australian"
 
 
-class MatchShare(NamedTuple):
-    """The percentage of duplicate matches that one team won against another, with its 95% interval."""
-
-    agent: str
-    against: str
-    won: float
-    low: float
-    high: float
-    pairs: int
-    rules: str = "australian"
+@functools.cache
+def recorded() -> dict[str, Any]:
+    """Return all of results.toml, whose comments say what each part holds."""
+    return tomllib.loads(Path(__file__).with_name("results.toml").read_text(encoding="utf-8"))
 
 
-def margins() -> list[Margin]:
-    """List every recorded margin, in the order of the file."""
-    return [Margin(**fields) for fields in _results()["margins"]]
-
-
-def match_shares() -> list[MatchShare]:
-    """List every recorded share of matches, in the order of the file."""
-    return [MatchShare(**fields) for fields in _results()["matches"]]
+def margins(group: str | None = None) -> list[Margin]:
+    """List the margins of one group, or of them all, in the order of the file."""
+    groups = recorded()["margins"]
+    names = [group] if group else list(groups)
+    return [Margin(**fields) for name in names for fields in groups[name]]
 
 
 def headline(name: str) -> Margin | None:
     """Return the margin that stands for the built-in agent with this versioned name. The baseline has none."""
-    return next((margin for margin in margins() if margin.agent == name), None)
-
-
-@functools.cache
-def _results() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("results.toml").read_text(encoding="utf-8"))
+    for margin in margins("baselines") + margins("tiers"):
+        if margin.agent == name:
+            return margin
+    return None

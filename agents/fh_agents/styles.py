@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fh_agents.bots.club.bot import club_move
+from fh_agents.bots.club.bidding import choose_call
 from fh_agents.bots.club.weights import CLUB_V1
 from fh_agents.restrictions import barred_calls, checked
 from fh_agents.restrictions.natural import unnatural_bids as unnatural_bids
@@ -12,7 +12,7 @@ from fh_env import Agent, Rules, View, Views
 from fh_env.agent import check_turn, name_of, notice_of
 from fh_env.core.arrays import as_tables
 from fh_env.core.batched import Flags, Indices
-from fh_env.core.bids import ACTION_COUNT, BIDS, FIRST_BID
+from fh_env.core.bids import ACTION_COUNT, FIRST_BID
 from fh_env.notation.names import action_index
 
 __all__ = ["is_natural", "with_style"]
@@ -80,8 +80,7 @@ class Styled:
 
 def _second_choice(view: View, barred: Flags) -> int:
     """Return `club`'s call, or the lowest bid that is allowed if `club` would pass and may not."""
-    barred_bids = barred[FIRST_BID : FIRST_BID + BIDS] @ (1 << np.arange(BIDS))
-    call = club_move(CLUB_V1.record, view.table, barred_bids)
-    if barred[call]:
-        return next(action for action in view.legal_actions if not barred[action])
-    return call
+    allowed = [action for action in view.legal_actions if not barred[action]]
+    calls = sum(1 << (action - FIRST_BID) for action in allowed)
+    call = FIRST_BID + choose_call(CLUB_V1.record, view.table, calls)
+    return call if call in allowed else allowed[0]

@@ -56,8 +56,14 @@ def test_a_reply_that_names_no_one_move_is_refused(reply, reason):
 
 
 def test_it_asks_again_with_the_reason_and_then_falls_back():
-    prompts, replies = [], iter(["MIS", "6H or 7H", "7H", "?", "?", "?"])
-    agent = TextAgent(lambda prompt: prompts.append(prompt) or next(replies))
+    prompts = []
+    replies = iter(["MIS", "6H or 7H", "7H", "?", "?", "?"])
+
+    def ask(prompt):
+        prompts.append(prompt)
+        return next(replies)
+
+    agent = TextAgent(ask)
     assert ACTIONS[agent.act(BIDDING)] == "7H"
     assert prompts[0] == to_prompt(BIDDING)
     assert "MIS is not legal" in prompts[1]

@@ -16,7 +16,7 @@ from fh_env.rules import parse_rules
 from fh_env.support.files import atomic_writer
 from tools.fit_weights import fit_club, fit_counter
 
-TABLES = list(dict.fromkeys(table for table, _, _ in CLUB_V1.cells() + COUNTER_V1.cells()))
+TABLES = list(dict.fromkeys(cell.table for cell in CLUB_V1.cells() + COUNTER_V1.cells()))
 
 _MODULE = '''"""Weights fitted for {rules!r}, in {rounds} rounds of {hands:,} hands from seed {seed}."""
 
@@ -33,7 +33,8 @@ class Club(club.Club):
 
 
 class Counter(counter.Counter):
-    weights, clues = WEIGHTS, CLUES
+    weights = WEIGHTS
+    clues = CLUES
 '''
 
 
@@ -48,26 +49,33 @@ def main(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Fit the weights of club, and then counter's clues to that club's play."""
-    chosen, tables = parse_rules(rules, house), [name.lower() for name in table or TABLES]
-    for name in (name for name in tables if name not in TABLES):
-        raise FhError(f"there is no table of weights called {name!r:.40}: choose from {', '.join(TABLES)}")
+    chosen_rules = parse_rules(rules, house)
+    tables = [name.lower() for name in table or TABLES]
+    unknown = [name for name in tables if name not in TABLES]
+    if unknown:
+        raise FhError(f"there is no table of weights called {unknown[0]!r:.40}: choose from {', '.join(TABLES)}")
     if out.suffix != ".py" or not out.stem.isidentifier() or out.exists():
         raise FhError(f"name a new module to write, such as fitted.py, not {out}")
-    weights, clues = (_zeroed(each, tables if from_zero else []) for each in (CLUB_V1, COUNTER_V1))
-    with atomic_writer(out) as file:
-        for number, own_seed in enumerate(np.random.SeedSequence(seed).generate_state(rounds).tolist(), 1):
+
+    weights = zeroed(CLUB_V1, tables) if from_zero else CLUB_V1
+    clues = zeroed(COUNTER_V1, tables) if from_zero else COUNTER_V1
+    seeds = np.random.SeedSequence(seed).generate_state(rounds).tolist()
+    with atomic_writer(out) as file:  # Opened first, so that a folder that cannot be written costs no fitting.
+        for number, own_seed in enumerate(seeds, 1):
             before = np.concatenate([weights.values, clues.values])
-            weights = fit_club(weights, chosen, hands, tables, own_seed)
-            clues = fit_counter(weights, clues, chosen, hands, tables, own_seed)
-            moved = np.count_nonzero(before != np.concatenate([weights.values, clues.values]))
-            print(f"Round {number}: {moved} weights moved.", flush=True)
-        fields = {"rules": chosen, "rounds": rounds, "hands": hands, "seed": seed}
-        file.write(_MODULE.format(weights=weights, clues=clues, **fields).encode())
-    print(f"Wrote {out}. To measure it, from its folder: fh eval {out.stem}:Club club --rules {chosen.preset}")
+            weights = fit_club(weights, chosen_rules, hands, tables, own_seed)
+            clues = fit_counter(weights, clues, chosen_rules, hands, tables, own_seed)
+            after = np.concatenate([weights.values, clues.values])
+            print(f"Round {number}: {np.count_nonzero(before != after)} weights moved.", flush=True)
+        module = _MODULE.format(weights=weights, clues=clues, rules=chosen_rules, rounds=rounds, hands=hands, seed=seed)
+        file.write(module.encode())
+    print(f"Wrote {out}. To measure it, from its folder: fh eval {out.stem}:Club club --rules {chosen_rules.preset}")
 
 
-def _zeroed(weights: Weights, tables: list[str]) -> Weights:
-    return weights.replaced(weights.values * [table not in tables for table, _, _ in weights.cells()])
+def zeroed(weights: Weights, tables: list[str]) -> Weights:
+    """Return the weights with all of these tables set to 0."""
+    is_zeroed = [cell.table in tables for cell in weights.cells()]
+    return weights.replaced(np.where(is_zeroed, 0, weights.values))
 
 
 if __name__ == "__main__":

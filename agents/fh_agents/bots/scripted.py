@@ -16,46 +16,50 @@ from fh_env.core.turn import apply
 from fh_env.game import View
 from fh_env.views import Views
 
-Decide = Callable[[Table, Any], int]
-"""A kernel from a view, and the bot's settings, to its move."""
+Decide = Callable[[Any, Table], int]
+"""A kernel from a bot's settings, and a view, to its move."""
 
 
 class ScriptedBot(CompiledAgent):
     """A bot whose move depends only on its settings and the view, never on what it was asked before."""
 
     stateless = True
-    barred = 0
-    """A set of bids that it never makes."""
 
     def __init__(self, seed: int | None = None) -> None:
         """A bot that plays by rule alone has no use for `seed`."""
 
     def act(self, view: View) -> int:
+        """Return the bot's move."""
         return int(self.act_batch(Views.of(view))[0])
 
     def act_batch(self, views: Views) -> Indices:
+        """Return the bot's move for each view."""
         check_turn("a bot", views.tables)
         return self._choose(views.tables)
 
     @abc.abstractmethod
-    def _choose(self, views: Tables) -> Indices: ...
+    def _choose(self, views: Tables) -> Indices:
+        """Return a move for each view, which is known to be of the seat to act."""
 
 
 @generic_kernel
 def choose_by(decide: Decide, settings: Any, views: Tables) -> Indices:
+    """Return the move that `decide` makes from each view."""
     actions = np.empty(len(views), np.int64)
     for i in range(len(views)):
-        actions[i] = decide(views[i], settings)
+        actions[i] = decide(settings, views[i])
     return actions
 
 
 @generic_kernel
 def take_turns_by(decide: Decide, settings: Any, tables: Tables, seats: Indices) -> int:
-    moves, view = 0, np.empty(1, TABLE)[0]
+    """Let `decide` move for a set of seats at each table, from a concealed copy, and return the number of moves."""
+    view = np.empty(1, TABLE)[0]
+    moves = 0
     for i in range(len(tables)):
         table = tables[i]
         while table.phase != OVER and has(seats[i], table.to_act):
             conceal(table, table.to_act, view)
-            apply(table, decide(view, settings))
+            apply(table, decide(settings, view))
             moves += 1
     return moves

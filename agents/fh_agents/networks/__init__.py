@@ -1,1 +1,1 @@
-"""Trained networks without torch: tier files, and the built-in network's features and compiled forward pass."""
+"""Trained networks without torch: tier files, the one policy and its back ends, and the search that a tier guides."""

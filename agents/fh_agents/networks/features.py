@@ -4,7 +4,7 @@ Each suit is one row, trumps first, with the bowers and the Joker where they bel
 still in play close ranks, so "the second-best heart left" always sits in the same place. The network
 scores places, and `slots` says which place stands for each action.
 
-A `Wiring` holds the index tables. The kernels here follow them, and `fh_train.SuitFeatures` does so in torch.
+A `Wiring` holds the index tables. The kernels here follow them, and the trainer's model does so in torch.
 """
 
 import functools
@@ -29,7 +29,10 @@ ONE = ZERO + 1
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
+_TRICKS_COUNTED = 7  # For each side. Any more show in the tricks still needed.
+
 NO_CARD = -1
+# The sets of cards that close ranks. Between them they hold every card that is still in play.
 CLOSED_PLANES = np.array(
     [field.start for field in (layout.HAND, layout.UNSEEN, layout.EXPOSED, layout.TRICK, layout.WINNING_CARD)]
 )
@@ -39,47 +42,65 @@ SUITLESS_ACTIONS = [JOKER, *(FIRST_BID + bid for bid in _SUITLESS_BIDS), PASS]
 
 
 class Wiring(NamedTuple):
-    cards: NDArray[np.int64]  # [trumps, row, place]: from the top of the suit, then NO_CARD
-    suit_sources: NDArray[np.uint16]  # [trumps, row, feature]
-    table_sources: NDArray[np.uint16]  # [feature]
-    slots: NDArray[np.int64]  # [trumps, action], but for the cards in rows, whose places move
-    places: int  # in a row
+    """The index tables that turn one preset's observations into features, and the network's outputs into logits."""
+
+    cards: NDArray[np.int64]
+    """The cards of each row from the top of the suit, and then `NO_CARD`, as `[trumps, row, place]`."""
+    suit_sources: NDArray[np.uint16]
+    """Where each of a row's features comes from, after those that close ranks, as `[trumps, row, feature]`."""
+    table_sources: NDArray[np.uint16]
+    """Where each feature of the whole table comes from."""
+    slots: NDArray[np.int64]
+    """The output that scores each action, as `[trumps, action]`. The cards in rows have none, as their places move."""
+    places: int
+    """The number of places in a row."""
     suit_features: int
+    """The number of features in a row."""
 
 
 class Features(NamedTuple):
-    suits: NDArray[np.float32]  # [row, n, feature]
-    table: NDArray[np.float32]  # [n, feature]
-    slots: NDArray[np.int64]  # [n, action]
+    """The network's input for some positions."""
+
+    suits: NDArray[np.float32]
+    """Each row's features, as `[row, n, feature]`."""
+    table: NDArray[np.float32]
+    """The whole table's features, as `[n, feature]`."""
+    slots: NDArray[np.int64]
+    """The output that scores each action, as `[n, action]`."""
 
 
 @functools.cache
 def wiring_for(preset: str) -> Wiring:
+    """Return the index tables for a preset."""
     rules = Rules.of(preset)
-    rows = [[suit ^ (trumps % SUITS) for suit in range(SUITS)] for trumps in range(STRAINS)]
-    places = (rules.cards >> (SUITS - 1) * RANKS).bit_count() + 1  # A red suit with its Joker and left bower.
+    # The longest row is a red suit, with the Joker and the left bower.
+    places = (rules.cards >> ((SUITS - 1) * RANKS)).bit_count() + 1
+    row_slots = places + SUIT_ACTIONS
+
     cards = np.full((STRAINS, SUITS, places), NO_CARD)
     slots = np.zeros((STRAINS, ACTION_COUNT), np.int64)
-    slots[:, SUITLESS_ACTIONS] = SUITS * (places + SUIT_ACTIONS) + np.arange(len(SUITLESS_ACTIONS))
+    slots[:, SUITLESS_ACTIONS] = SUITS * row_slots + np.arange(len(SUITLESS_ACTIONS))
     suit_sources = []
     for trumps, row in np.ndindex(STRAINS, SUITS):
-        suit = rows[trumps][row]
-        in_pack = [card for card in reversed(suit_order(trumps, suit)) if rules.cards >> card & 1]
+        suit = row ^ (trumps % SUITS)  # Trumps come first, and then the other suit of their colour.
+        in_pack = [card for card in reversed(suit_order(trumps, suit)) if (rules.cards >> card) & 1]
         cards[trumps, row, : len(in_pack)] = in_pack
         actions = [JOKER_LEAD + suit, *(FIRST_BID + BID_OF[:, suit])]
-        slots[trumps, actions] = row * (places + SUIT_ACTIONS) + places + np.arange(SUIT_ACTIONS)
+        slots[trumps, actions] = row * row_slots + places + np.arange(SUIT_ACTIONS)
         suit_sources.append(_suit_sources(rules, trumps, suit, cards[trumps, row].tolist()))
+
     return Wiring(
-        cards,
-        np.array(suit_sources, np.uint16).reshape(STRAINS, SUITS, -1),
-        np.array(_table_sources(rules), np.uint16),
-        slots,
-        places,
-        len(CLOSED_PLANES) * places + len(suit_sources[0]),
+        cards=cards,
+        suit_sources=np.array(suit_sources, np.uint16).reshape(STRAINS, SUITS, -1),
+        table_sources=np.array(_table_sources(rules), np.uint16),
+        slots=slots,
+        places=places,
+        suit_features=len(CLOSED_PLANES) * places + len(suit_sources[0]),
     )
 
 
 def _at(field: layout.Field, columns: list[int], rows: int = 1) -> list[int]:
+    """Return the sources of some columns of a field, in each of its first few rows."""
     return [
         ZERO if column == NO_CARD else field.start + row * field.width + column
         for row in range(rows)
@@ -88,6 +109,7 @@ def _at(field: layout.Field, columns: list[int], rows: int = 1) -> list[int]:
 
 
 def _row(field: layout.Field, row: int = 0) -> list[int]:
+    """Return the sources of one whole row of a field."""
     return [field.start + row * field.width + column for column in range(field.width)]
 
 
@@ -111,30 +133,39 @@ def _suit_sources(rules: Rules, trumps: int, suit: int, cards: list[int]) -> lis
         *_at(layout.VOIDS, [suit], rules.seats),
         *(field.start + suit for field in (layout.TRUMPS, layout.LED, layout.SUITS_LED)),
         *_about_bids(rules, BID_OF[:, suit].tolist()),
-        *(ONE if suit >= other else ZERO for other in range(1, SUITS)),
+        *(ONE if suit >= other else ZERO for other in range(1, SUITS)),  # The suit's rank in the auction.
     ]
 
 
 def _table_sources(rules: Rules) -> list[int]:
-    whole = (
-        *(layout.PASSED, layout.DECLARER, layout.DEALER, layout.PHASE, layout.DISCARD_COUNT),
-        *(layout.TRICK_SIZE, layout.WINNING_SEAT, layout.TRICKS_PLAYED, layout.TO_MAKE, layout.TO_SET),
+    whole_fields = (
+        layout.PASSED,
+        layout.DECLARER,
+        layout.DEALER,
+        layout.PHASE,
+        layout.DISCARD_COUNT,
+        layout.TRICK_SIZE,
+        layout.WINNING_SEAT,
+        layout.TRICKS_PLAYED,
+        layout.TO_MAKE,
+        layout.TO_SET,
     )
-    return [
-        *(source for field in whole for source in _row(field)),
-        *(source for side in range(rules.sides) for source in _row(layout.TRICKS, side)[:7]),
-        *(source for side in range(rules.sides) for source in _row(layout.STANDING, side)),
-        *(CLOSED_PLANES + JOKER),
-        layout.TRUMPS.start + NO_TRUMPS,
-        *_about_bids(rules, _SUITLESS_BIDS),
-    ]
+    sources = []
+    for field in whole_fields:
+        sources += _row(field)
+    for side in range(rules.sides):
+        sources += _row(layout.TRICKS, side)[:_TRICKS_COUNTED]
+    for side in range(rules.sides):
+        sources += _row(layout.STANDING, side)
+    return [*sources, *(CLOSED_PLANES + JOKER), layout.TRUMPS.start + NO_TRUMPS, *_about_bids(rules, _SUITLESS_BIDS)]
 
 
 def features_of(wiring: Wiring, observations: NDArray[Any], masks: NDArray[Any]) -> Features:
+    """Return the features of some observations, with their action masks."""
     features = Features(
-        np.empty((SUITS, len(masks), wiring.suit_features), np.float32),
-        np.empty((len(masks), len(wiring.table_sources)), np.float32),
-        np.empty((len(masks), ACTION_COUNT), np.int64),
+        suits=np.empty((SUITS, len(masks), wiring.suit_features), np.float32),
+        table=np.empty((len(masks), len(wiring.table_sources)), np.float32),
+        slots=np.empty((len(masks), ACTION_COUNT), np.int64),
     )
     _encode_arrays(wiring, observations, masks, features)
     return features
@@ -153,7 +184,7 @@ def _encode_arrays(wiring: Wiring, observations: NDArray[Any], masks: NDArray[An
 
 @large_kernel
 def encode_tables(wiring: Wiring, tables: Tables, where: Indices, features: Features) -> None:
-    """For the seat to act at each chosen table."""
+    """Write the features of the seat to act at each chosen table."""
     source = _new_source()
     for n in range(len(where)):
         table = tables[where[n]]
@@ -170,21 +201,28 @@ def _new_source() -> NDArray[np.int8]:
 
 @kernel
 def _encode(wiring: Wiring, source: NDArray[np.int8], n: int, features: Features) -> None:
+    """Write the `n`th position's features. An unsigned index spares Numba's check for one that counts from the end."""
     cards, suit_sources, table_sources, fixed_slots, places, _ = wiring
-    suits, whole, slots = features
-    closed, trumps = len(CLOSED_PLANES) * places, NO_TRUMPS
+    suits, whole_table, slots = features
+    trumps = NO_TRUMPS
     for suit in range(SUITS):
-        trumps = suit if source[layout.TRUMPS.start + suit] else trumps
+        if source[layout.TRUMPS.start + suit]:
+            trumps = suit
     for action in range(ACTION_COUNT):
         slots[n, action] = fixed_slots[trumps, action]
     for feature in range(len(table_sources)):
-        whole[n, feature] = source[table_sources[feature]]
+        whole_table[n, feature] = source[table_sources[feature]]
+
+    closed_features = len(CLOSED_PLANES) * places
     for row in range(SUITS):
-        out, sources = suits[row, n], suit_sources[trumps, row]
-        for feature in range(closed):
+        out = suits[row, n]
+        sources = suit_sources[trumps, row]
+        for feature in range(closed_features):
             out[feature] = 0
         for feature in range(len(sources)):
-            out[np.uint64(closed + feature)] = source[sources[feature]]
+            out[np.uint64(closed_features + feature)] = source[sources[feature]]
+
+        # Close ranks: a card that is out of play leaves its place to the next.
         place = 0
         for card in cards[trumps, row]:
             if card == NO_CARD:
@@ -200,13 +238,15 @@ def _encode(wiring: Wiring, source: NDArray[np.int8], n: int, features: Features
 
 @large_kernel
 def fingerprints(tables: Tables, where: Indices) -> Indices:
-    """A hash of the observation of the seat to act, at each chosen table."""
-    prints, observation = np.empty(len(where), np.int64), np.empty(MASK, np.int8)
+    """Return a hash of the observation of the seat to act at each chosen table."""
+    hashes = np.empty(len(where), np.int64)
+    observation = np.empty(layout.OBSERVATION_SIZE, np.int8)
     for n in range(len(where)):
-        table, mixed = tables[where[n]], np.uint64(0)
+        table = tables[where[n]]
         write_observation(table, table.to_act, observation)
+        mixed = np.uint64(0)
         for word in observation.view(np.uint64):
             mixed = (mixed ^ word) * _ODD_MULTIPLIER
             mixed ^= mixed >> np.uint64(29)
-        prints[n] = mixed
-    return prints
+        hashes[n] = mixed
+    return hashes

@@ -1,4 +1,4 @@
-"""One specialist's policy, as in `fh_train.models.specialist`.
+"""The forward pass of one specialist of the built-in network, as far as its logits, in kernels.
 
 Torch and ONNX Runtime make a trip through memory for every operation, which costs a network this small more than its
 arithmetic. These kernels take a few tables at a time through every layer.
@@ -19,10 +19,10 @@ from fh_env.core.native import amx, simd
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import Tables
 
-_CHUNK = 16
+_CHUNK = 16  # tables
 
 Forward = Callable[[Tables, Indices, Matrix], None]
-"""Writes `[n, action]` logits for the seat to act at each chosen table. Only those of legal actions mean anything."""
+"""A function that writes `[n, action]` logits for the seat to act at each chosen table."""
 
 
 class _Ends(NamedTuple):
@@ -58,20 +58,22 @@ class _Work(NamedTuple):
 
 
 def can_compile(width: int) -> bool:
+    """Say whether this processor can run a network of this width in kernels."""
     return simd.IS_SUPPORTED and width % simd.TILE_COLUMNS == 0
 
 
-def compiled(
-    wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix], is_coarse: bool = False
-) -> Forward:
-    """Raises KeyError or ValueError unless the weights are those of such a network, since kernels check no bounds."""
+def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix], use_amx: bool = False) -> Forward:
+    """Return the forward pass of a specialist with these weights.
+
+    It raises `KeyError` or `ValueError` unless they are those of such a network, since kernels check no bounds.
+    """
 
     def copied(name: str, *shape: int) -> Matrix:
         return np.array(weights[name], np.float32).reshape(shape)
 
     def layer(name: str, inputs: int, outputs: int, has_bias: bool = True) -> Linear:
         bias = copied(f"{name}.bias", outputs) if has_bias else None
-        return Linear.of(copied(f"{name}.weight", outputs, inputs), bias, is_coarse)
+        return Linear.of(copied(f"{name}.weight", outputs, inputs), bias, use_amx)
 
     def norm(name: str, size: int) -> Norm:
         return Norm(copied(f"{name}.weight", size), copied(f"{name}.bias", size))
@@ -94,7 +96,8 @@ def compiled(
         layer("suit_policy", width, wiring.places + SUIT_ACTIONS),
         layer("table_policy", 3 * width, len(SUITLESS_ACTIONS)),
     )
-    return functools.partial(_forward, wiring, ends, tuple(block(f"blocks.{number}") for number in range(blocks)))
+    body = tuple(block(f"blocks.{number}") for number in range(blocks))
+    return functools.partial(_forward, wiring, ends, body)
 
 
 @large_kernel
@@ -106,49 +109,58 @@ def _blank(rows: int, columns: int) -> Matrix:
 def _forward(
     wiring: Wiring, ends: _Ends, blocks: tuple[_Block, ...], tables: Tables, where: Indices, logits: Matrix
 ) -> None:
-    n, rows, width = _CHUNK, SUITS * _CHUNK, len(ends.norm.gain)
-    suit_features, row_slots = wiring.suit_features, wiring.places + SUIT_ACTIONS
-    by_suit, by_table = _blank(rows, suit_features), _blank(n, len(wiring.table_sources))
-    features = Features(by_suit.reshape(SUITS, n, suit_features), by_table, np.empty((n, ACTION_COUNT), np.int64))
-    widest = max(suit_features, by_table.shape[1], width) + amx.DEPTH
-    scratch = Rounded(aligned(np.zeros(rows * widest, np.int16)), np.empty(rows, np.float32))
+    width = len(ends.norm.gain)
+    rows = SUITS * _CHUNK
+    by_suit = _blank(rows, wiring.suit_features)
+    by_table = _blank(_CHUNK, len(wiring.table_sources))
+    slots = np.empty((_CHUNK, ACTION_COUNT), np.int64)
+    features = Features(by_suit.reshape(SUITS, _CHUNK, wiring.suit_features), by_table, slots)
+
+    widest = max(wiring.suit_features, by_table.shape[1], width) + amx.DEPTH
     work = _Work(
-        _blank(rows, width),
-        _blank(rows, width),
-        _blank(rows, width),
-        _blank(n, 2 * width),
-        _blank(n, 2 * width),
-        _blank(n, width),
-        scratch,
+        suits=_blank(rows, width),
+        normed=_blank(rows, width),
+        inner=_blank(rows, width),
+        table=_blank(_CHUNK, 2 * width),
+        gathered=_blank(_CHUNK, 2 * width),
+        shared=_blank(_CHUNK, width),
+        scratch=Rounded(aligned(np.zeros(rows * widest, np.int16)), np.empty(rows, np.float32)),
     )
-    joined, summary = _blank(n, 4 * width), _blank(n, 3 * width)
+    joined = _blank(_CHUNK, 4 * width)
+    summary = _blank(_CHUNK, 3 * width)
+
+    row_slots = wiring.places + SUIT_ACTIONS
+    suit_logits = _blank(rows, len(ends.suit_policy.bias))
+    table_logits = _blank(_CHUNK, len(ends.table_policy.bias))
     by_slot = np.empty(SUITS * row_slots + len(ends.table_policy.bias), np.float32)
-    suit_logits, table_logits = _blank(rows, len(ends.suit_policy.bias)), _blank(n, len(ends.table_policy.bias))
-    if ends.read_suit.is_coarse:
+    if ends.read_suit.uses_amx:
         amx.shape_tiles(amx.SHAPES)
 
-    for start in range(0, len(where), n):
-        chunk = where[start : start + n]
+    for start in range(0, len(where), _CHUNK):
+        chunk = where[start : start + _CHUNK]
         encode_tables(wiring, tables, chunk, features)
         _read(ends, by_suit, by_table, work)
         for block in blocks:
             _block(block, work, joined)
         normalise(ends.norm, work.suits, work.normed)
         _join(work.table, work.normed, 1 / SUITS, summary)
-        linear(ends.suit_policy, work.normed, suit_logits, scratch)
-        linear(ends.table_policy, summary, table_logits, scratch)
+        linear(ends.suit_policy, work.normed, suit_logits, work.scratch)
+        linear(ends.table_policy, summary, table_logits, work.scratch)
+
+        # The network scores slots. Put each table's in a row, and pick out the one that stands for each action.
         for i in range(len(chunk)):
             for suit in range(SUITS):
                 for slot in range(row_slots):
-                    by_slot[suit * row_slots + slot] = suit_logits[suit * n + i, slot]
+                    by_slot[suit * row_slots + slot] = suit_logits[suit * _CHUNK + i, slot]
             for slot in range(table_logits.shape[1]):
                 by_slot[SUITS * row_slots + slot] = table_logits[i, slot]
             for action in range(ACTION_COUNT):
-                logits[start + i, action] = by_slot[features.slots[i, action]]
+                logits[start + i, action] = by_slot[slots[i, action]]
 
 
 @large_kernel
 def _read(ends: _Ends, by_suit: Matrix, by_table: Matrix, work: _Work) -> None:
+    """Turn the features into the first activations of the table and of its suits."""
     table = work.table
     linear(ends.read_table, by_table, table, work.scratch)
     for row in range(len(table)):
@@ -161,6 +173,7 @@ def _read(ends: _Ends, by_suit: Matrix, by_table: Matrix, work: _Work) -> None:
 
 @large_kernel
 def _block(block: _Block, work: _Work, joined: Matrix) -> None:
+    """Run one block: the table gathers from the suits, trumps apart, and then tells each of them."""
     suits, normed, inner, table, gathered, shared, scratch = work
     width = suits.shape[1]
     normalise(block.suit_norm, suits, normed)
@@ -194,11 +207,11 @@ def _mix(suits: Matrix, shared: Matrix) -> None:
 @large_kernel
 def _join(table: Matrix, suits: Matrix, scale: float, out: Matrix) -> None:
     """Start each row of `out` with the table's vector, and end it with the scaled sum of the suits."""
-    n, width = _CHUNK, suits.shape[1]
-    for row in range(n):
+    width = suits.shape[1]
+    for row in range(_CHUNK):
         for i in range(2 * width):
             out[row, i] = table[row, i]
         end = out[row, out.shape[1] - width :]
         for i in range(width):
-            total = suits[row, i] + suits[n + row, i] + suits[2 * n + row, i] + suits[3 * n + row, i]
+            total = suits[row, i] + suits[_CHUNK + row, i] + suits[2 * _CHUNK + row, i] + suits[3 * _CHUNK + row, i]
             end[i] = np.float32(scale) * total

@@ -1,6 +1,6 @@
 """Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats.
 
-A coarse layer multiplies bfloat16 in AMX instead. That is faster again, but would change a tier's moves.
+A layer may instead multiply bfloat16, on a processor with AMX. That is faster again, but would change a tier's moves.
 """
 
 import math
@@ -24,7 +24,7 @@ Matrix = NDArray[np.float32]
 
 @large_kernel
 def aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line, so that no vector of it straddles two."""
+    """Return a copy that starts on a cache line, so that no vector of it straddles two."""
     room = np.empty(array.size + _CACHE_LINE, array.dtype)
     start = -np.int64(room.ctypes.data) % _CACHE_LINE // array.itemsize
     copy = room[start : start + array.size]
@@ -34,30 +34,39 @@ def aligned(array: NDArray[Any]) -> NDArray[Any]:
 
 
 class Linear(NamedTuple):
+    """A linear layer, with its weights rounded to 16 bits."""
+
     weights: NDArray[np.int16]  # [tile, pair of inputs, column, 2]: in the order that `multiply_tile` reads them
     units: NDArray[np.float32]  # [column]: what 1 stands for among its weights
     bias: NDArray[np.float32]
-    is_coarse: bool = False
+    uses_amx: bool = False
 
     @classmethod
-    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None, is_coarse: bool = False) -> "Linear":
-        """`weight` is `[output, input]`. Outputs are padded to whole tiles."""
+    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None, uses_amx: bool = False) -> "Linear":
+        """Round and arrange a layer whose `weight` is `[output, input]`. The outputs are padded to whole tiles."""
         outputs, inputs = weight.shape
-        spare = -outputs % TILE_COLUMNS
-        weights = np.pad(weight, ((0, spare), (0, -inputs % (amx.DEPTH if is_coarse else 2))))
+        spare_outputs = -outputs % TILE_COLUMNS
+        spare_inputs = -inputs % (amx.DEPTH if uses_amx else 2)
+        weights = np.pad(weight, ((0, spare_outputs), (0, spare_inputs)))
+
         sizes = np.abs(weights)
         units = np.maximum(sizes.sum(1) / _WEIGHTS_TOTAL, sizes.max(1) / np.iinfo(np.int16).max).clip(min=1e-30)
         units = units.astype(np.float32)  # NumPy 1 would widen them, and `multiply_tile` reads four bytes each.
-        with np.errstate(invalid="ignore"):  # A NaN lives on in `units`, and is reported from the results.
-            rounded = (weights / units[:, None]).round().astype(np.int16)
-        if is_coarse:
-            rounded = (weights.view(np.uint32) + _HALF_WAY >> 16).astype(np.uint16).view(np.int16)
+        if uses_amx:
+            rounded = ((weights.view(np.uint32) + _HALF_WAY) >> 16).astype(np.uint16).view(np.int16)
+        else:
+            with np.errstate(invalid="ignore"):  # A NaN lives on in `units`, and is reported from the results.
+                rounded = (weights / units[:, None]).round().astype(np.int16)
+
         tiles = rounded.reshape(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy()
-        bias = np.pad(np.zeros(outputs, np.float32) if bias is None else bias, (0, spare))
-        return cls(aligned(tiles), units, bias, is_coarse)
+        if bias is None:
+            bias = np.zeros(outputs, np.float32)
+        return cls(aligned(tiles), units, np.pad(bias, (0, spare_outputs)), uses_amx)
 
 
 class Norm(NamedTuple):
+    """The weights of a layer normalisation."""
+
     gain: NDArray[np.float32]
     bias: NDArray[np.float32]
 
@@ -71,28 +80,35 @@ class Rounded(NamedTuple):
 
 @large_kernel
 def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None:
-    """The number of rows must be a multiple of TILE_ROWS."""
-    (weights, column_units, bias, is_coarse), (values, row_units) = layer, scratch
-    if is_coarse:
-        _coarse_linear(layer, inputs, out, values)
+    """Apply a linear layer to each row of `inputs`. The number of rows must be a multiple of `TILE_ROWS`."""
+    weights, column_units, bias, uses_amx = layer
+    values, row_units = scratch
+    if uses_amx:
+        _amx_linear(layer, inputs, out, values)
         return
-    pairs, bits = weights.shape[1], inputs.view(np.uint32)
+
+    # Scale each row so that its largest input is `_LARGEST_INPUT`, and round it.
+    pairs = weights.shape[1]
+    bits = inputs.view(np.uint32)
     for row in range(len(inputs)):
         largest = np.uint32(1 << 23)
         for i in range(bits.shape[1]):  # Without its sign, a float's bits sort as it does.
             largest = max(largest, np.uint32(bits[row, i] & np.uint32(0x7FFFFFFF)))
         size = max(np.uint32(largest).view(np.float32), np.float32(1e-30))
-        row_units[row], scale = size / np.float32(_LARGEST_INPUT), np.float32(_LARGEST_INPUT) / size
+        row_units[row] = size / np.float32(_LARGEST_INPUT)
+        scale = np.float32(_LARGEST_INPUT) / size
         for i in range(bits.shape[1]):
             values[np.uint64(2 * pairs * row + i)] = np.int32(np.rint(inputs[row, i] * scale))
+
     for tile in range(len(weights)):
         for row in range(0, len(inputs), TILE_ROWS):
             multiply_tile(values, row_units, weights, column_units, bias, out, row, tile, pairs, out.shape[1])
 
 
 @large_kernel
-def _coarse_linear(layer: Linear, inputs: Matrix, out: Matrix, values: NDArray[np.int16]) -> None:
-    depth, bits = 2 * layer.weights.shape[1], inputs.view(np.uint32)
+def _amx_linear(layer: Linear, inputs: Matrix, out: Matrix, values: NDArray[np.int16]) -> None:
+    depth = 2 * layer.weights.shape[1]
+    bits = inputs.view(np.uint32)
     if bits.shape[1] == depth:  # With no padding between the rows, one long loop is several times as fast.
         bits = bits.reshape(1, bits.size)
     for row in range(len(bits)):
@@ -105,14 +121,15 @@ def _coarse_linear(layer: Linear, inputs: Matrix, out: Matrix, values: NDArray[n
 
 @large_kernel
 def normalise(layer: Norm, inputs: Matrix, out: Matrix) -> None:
-    (gain, bias), width = layer, inputs.shape[1]
+    """Apply a layer normalisation to each row of `inputs`."""
+    gain, bias = layer
+    width = inputs.shape[1]
     for row in range(len(inputs)):
-        total = squares = np.float32(0)
+        total = np.float32(0)
+        squares = np.float32(0)
         for i in range(width):
-            total, squares = (
-                unordered_sum(total, inputs[row, i]),
-                unordered_sum(squares, inputs[row, i] * inputs[row, i]),
-            )
+            total = unordered_sum(total, inputs[row, i])
+            squares = unordered_sum(squares, inputs[row, i] * inputs[row, i])
         mean = total / np.float32(width)
         scale = np.float32(1 / math.sqrt(max(squares / width - mean * mean, 0) + _EPSILON))
         for i in range(width):
@@ -121,4 +138,5 @@ def normalise(layer: Norm, inputs: Matrix, out: Matrix) -> None:
 
 @kernel
 def relu(value: np.float32) -> np.float32:
+    """Return the value if it is positive, and otherwise 0."""
     return value if value > 0 else np.float32(0)

@@ -15,7 +15,7 @@ BIDDING, TRICKS, MISERES = range(3)
 
 
 class Shape(NamedTuple):
-    """The size of the built-in network."""
+    """The size of the built-in network, and the preset whose cards and seats it is laid out for."""
 
     preset: str
     width: int
@@ -24,20 +24,21 @@ class Shape(NamedTuple):
 
 
 def routes(specialists: int, tables: Tables, where: Indices) -> Iterator[tuple[int, Indices]]:
-    """Each specialist's number, with the places in `where` that are its to decide, if there are any."""
+    """Yield each specialist's number with the places in `where` that are its to decide, if there are any."""
     numbers = np.minimum(_fields(tables, where), specialists - 1)
     for number in range(specialists):
-        if len(places := np.flatnonzero(numbers == number)):
+        places = np.flatnonzero(numbers == number)
+        if len(places):
             yield number, places
 
 
 def prefix(number: int, specialists: int) -> str:
-    """What the names of a specialist's weights start with, in a tier's file."""
+    """Return what the names of a specialist's weights start with in a tier's file."""
     return f"specialist_{number}." if specialists > 1 else ""
 
 
 def weights_of(number: int, specialists: int, weights: Mapping[str, Matrix]) -> dict[str, Matrix]:
-    """One specialist's share of a tier's weights, under the names that they have in torch."""
+    """Return one specialist's share of a tier's weights, under the names that they have in torch."""
     start = f"{prefix(number, specialists)}network."
     return {name.removeprefix(start): weight for name, weight in weights.items() if name.startswith(start)}
 
@@ -47,5 +48,10 @@ def _fields(tables: Tables, where: Indices) -> Indices:
     fields = np.empty(len(where), np.int64)
     for n in range(len(where)):
         table = tables[where[n]]
-        fields[n] = BIDDING if table.phase == AUCTION else MISERES if is_misere(table) else TRICKS
+        if table.phase == AUCTION:
+            fields[n] = BIDDING
+        elif is_misere(table):
+            fields[n] = MISERES
+        else:
+            fields[n] = TRICKS
     return fields

@@ -29,6 +29,7 @@ from fh_env.core.chance import streams
 from fh_env.core.table import TABLE
 from fh_env.notation.names import action_index
 from fh_env.notation.refusals import why_illegal
+from fh_env.support.estimate import Estimate
 
 MAX_SAMPLES = 100_000
 MAX_CANDIDATES = 5
@@ -58,18 +59,6 @@ BEFORE_PLAY = Settings(
 IN_PLAY = Settings(
     least_log_odds=-30, belief_power=0.75, dealt_for_each_kept=10, prior_points=50, caution=0.75, indifference=10
 )
-
-
-class Estimate(NamedTuple):
-    """To be deleted."""
-
-    points: float
-    error: float
-
-    @property
-    def mean(self) -> float:
-        """To be deleted."""
-        return self.points
 
 
 class SearchingTier(Tier):
@@ -132,7 +121,7 @@ class SearchingTier(Tier):
         points = results.mean(1)
         errors = Z_95 * spreads(results, points.argmax()) / np.sqrt(results.shape[1])
         best_first = (-points).argsort(kind="stable")
-        return {ACTIONS[moves[n]]: Estimate(float(points[n]), float(errors[n])) for n in best_first}
+        return {ACTIONS[moves[n]]: Estimate.around(float(points[n]), float(errors[n])) for n in best_first}
 
     def _rounds(self, view: View, mixture: Mixture, samples: int) -> Iterator[Imagined]:
         """Yield that many plausible deals, a round at a time."""

@@ -89,7 +89,7 @@ class TierFile:
         network = self.metadata.get("network")
         if not isinstance(network, dict):
             return None
-        sizes = [network.get("width"), network.get("blocks"), network.get("specialists", 1)]
+        sizes: list[Any] = [network.get("width"), network.get("blocks"), network.get("specialists", 1)]
         if not all(isinstance(size, int) and size > 0 for size in sizes):
             return None
         shape = Shape(self.rules.preset, *sizes)

@@ -1,1 +1,1 @@
-"""Search and its parts: determinization, playouts, match equity and double dummy."""
+"""Search and its parts: the samplers of hidden cards, playouts, equity, and the race between moves."""

@@ -2,7 +2,6 @@
 
 import dataclasses
 import zlib
-from collections.abc import Callable
 
 import numpy as np
 
@@ -10,9 +9,7 @@ from fh_agents.search.determinization.uniform import uniform_deals
 from fh_agents.search.equals import distinct_masks
 from fh_agents.search.equity import Equity, fitted_equity
 from fh_agents.search.playouts import Results, Sampler, in_every_seat, try_moves
-from fh_agents.search.race import against_the_favourite
-from fh_agents.search.race import best_move as best_move
-from fh_agents.search.race import round_sizes as round_sizes
+from fh_agents.search.race import against_the_favourite, best_move, round_sizes
 from fh_env.agent import Player, check_turn
 from fh_env.core.arrays import as_tables
 from fh_env.core.batched import Indices
@@ -56,8 +53,3 @@ class Search:
 def seeds_for(view: View, seed: int) -> np.random.SeedSequence:
     """Return seeds that the seed and the view fix, so that a decision is the same whenever it is asked for."""
     return np.random.SeedSequence([seed, zlib.crc32(view.observation.tobytes())])
-
-
-def playouts(view: View, policy: Player, equity: Equity) -> Callable[[Tables, Indices], Results]:
-    """To be deleted."""
-    return lambda deals, moves: try_moves(view.rules, deals, moves, in_every_seat(policy), equity)

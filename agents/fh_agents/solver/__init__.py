@@ -1,13 +1,18 @@
-"""The double-dummy solver: what a hand comes to with every card face up, and best play on both sides."""
+"""The double-dummy solver: what a hand comes to with every card face up, and best play on both sides.
+
+It has two searches. `tricks` counts a contract's tricks, on a board of its own that is built for speed. `misere` asks
+only whether a contract can be set, and plays by the game's own rules, which in misère have many house options.
+"""
 
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 
 from fh_agents.solver import misere
-from fh_agents.solver.alpha_beta import final_tricks, most_tricks
-from fh_agents.solver.board import new_board
-from fh_agents.solver.memory import forget
+from fh_agents.solver.tricks.alpha_beta import final_tricks, most_tricks
+from fh_agents.solver.tricks.board import new_board
+from fh_agents.solver.tricks.memory import forget
 from fh_env.core.arrays import as_tables, take
 from fh_env.core.batched import Indices, apply_at
 from fh_env.core.table import Table, is_misere
@@ -15,50 +20,65 @@ from fh_env.errors import FhError
 from fh_env.game import Game
 from fh_env.position import Phase
 
-_NO_LIMIT = 2**62
-
 
 class SolverError(FhError, ValueError):
-    """A position with no card to solve for."""
+    """The solver was given a position with no card to solve for."""
 
 
 def solve(game: Game) -> dict[str, int]:
-    """For each legal card, the tricks that the declarer's side ends with. In misère that is 0, or 1 if it is set.
+    """Return, for each legal card, the tricks that the declarer's side ends with if all play perfectly from there.
 
-    A discard is valued with the best of the discards that may follow. With three seats the defenders play as a team.
+    In misère that is 0, or 1 if it is set. With three seats the defenders play as a team. A discard is valued with the
+    best of the discards that may follow, which is far slower than a card: a kitty of five has 3,003 discards.
     """
     if not isinstance(game, Game):
         raise SolverError(f"the solver needs every card, so give it a Game, not a {type(game).__name__}")
-    if game.phase not in (Phase.DISCARD, Phase.PLAY):
-        raise SolverError(
-            "the hand is over" if game.is_over else "there is no contract to solve until the auction ends"
-        )
+    if game.is_over:
+        raise SolverError("the hand is over")
+    if game.phase is Phase.AUCTION:
+        raise SolverError("there is no contract to solve until the auction ends")
     if game.phase is Phase.DISCARD:
-        return _solve_discards(game)
-    return dict(zip(game.legal_moves, tricks_after(game.table, np.array(game.legal_actions)).tolist(), strict=True))
+        return _solve_misere_discards(game) if is_misere(game.table) else _solve_discards(game)
+    tricks = tricks_after(game.table, np.array(game.legal_actions))
+    return dict(zip(game.legal_moves, tricks.tolist(), strict=True))
 
 
 def tricks_after(table: Table, actions: Indices) -> Indices:
-    """As `solve`, for some legal plays at a full table."""
-    if is_misere(table):
-        lines, space = take(as_tables(table), np.zeros(len(actions), np.int64)), misere.new_workspace(16)
-        apply_at(lines, np.arange(len(lines)), actions)
-        return np.array([misere.solve(line, space, _NO_LIMIT) == misere.SET for line in lines], np.int64)
-    return final_tricks(table, actions, new_board())
+    """Return what `solve` does, for some legal plays at a full table."""
+    if not is_misere(table):
+        return final_tricks(table, actions, new_board())
+    lines = take(as_tables(table), np.zeros(len(actions), np.int64))
+    apply_at(lines, np.arange(len(lines)), actions)
+    return misere.can_be_set(lines).astype(np.int64)
 
 
 def _solve_discards(game: Game) -> dict[str, int]:
-    """A kitty of five has 3,003 discards. Each is asked only whether it betters what is known of one of its cards."""
-    is_for_tricks, board, space = game.tricks_needed is not None, new_board(), misere.new_workspace(16)
+    board = new_board()
     forget(board)
-    merits = dict.fromkeys(game.legal_moves, 0)  # Tricks, or 1 for a misère that is safe.
-    for cards in itertools.combinations(reversed(merits), game.rules.kitty_size - len(game.discards)):
-        line, merit = game.copy(), min(merits[card] for card in cards)
+    return _best_with_each_card(game, lambda table, at_least: most_tricks(table, at_least, board))
+
+
+def _solve_misere_discards(game: Game) -> dict[str, int]:
+    space = misere.new_workspace(misere.MEMORY_BITS)
+
+    def safety(table: Table, at_least: int) -> int:
+        return at_least or int(misere.solve(table, space, misere.NO_LIMIT) == misere.SAFE)
+
+    return {card: 1 - is_safe for card, is_safe in _best_with_each_card(game, safety).items()}
+
+
+def _best_with_each_card(game: Game, merit_of: Callable[[Table, int], int]) -> dict[str, int]:
+    """Return, for each card, the merit of the best discard that has it.
+
+    `merit_of` is told the least that is known of the discard's cards, and need only say whether it betters that.
+    """
+    merits = dict.fromkeys(game.legal_moves, 0)
+    to_discard = game.rules.kitty_size - len(game.discards)
+    for cards in itertools.combinations(reversed(game.legal_moves), to_discard):
+        line = game.copy()
         for card in cards:
             line.step(card)
-        if is_for_tricks:
-            merit = most_tricks(line.table, merit, board)
-        elif not merit:
-            merit = int(misere.solve(line.table, space, _NO_LIMIT) == misere.SAFE)
-        merits |= {card: merit for card in cards if merits[card] < merit}
-    return merits if is_for_tricks else {card: 1 - merit for card, merit in merits.items()}
+        merit = merit_of(line.table, min(merits[card] for card in cards))
+        for card in cards:
+            merits[card] = max(merits[card], merit)
+    return merits

@@ -2,15 +2,12 @@
 
 import numpy as np
 
-from fh_agents.solver.misere import SET, new_workspace, solve_all
+from fh_agents.solver.misere import NO_LIMIT, can_be_set
 from fh_env import Agent, Rules
 from fh_env.core.arrays import take
 from fh_env.core.bids import OPEN_MISERE
 from fh_env.core.table import DISCARD, Tables
 from fh_env.playout import play_on
-
-NO_LIMIT = 2**62
-_MEMORY_BITS = 16
 
 
 def settable_among(tables: Tables, bidder: Agent, rules: Rules, max_moves: int = NO_LIMIT) -> Tables:
@@ -18,8 +15,10 @@ def settable_among(tables: Tables, bidder: Agent, rules: Rules, max_moves: int =
 
     A hand is left out if its search would try more than `max_moves`.
     """
+    # Each seat is a player of its own, since one run of turns in all the seats would be the whole hand.
     seats = [np.full(len(tables), 1 << seat) for seat in range(rules.seats)]
-    play_on([bidder] * rules.seats, rules, tables, seats, DISCARD)  # One run of turns would be the whole hand.
-    miseres = take(tables, np.flatnonzero(tables["contract"] == OPEN_MISERE))
-    play_on([bidder], rules, miseres, [1 << miseres["declarer"].astype(np.int64)])
-    return take(miseres, np.flatnonzero(solve_all(miseres, new_workspace(_MEMORY_BITS), max_moves) == SET))
+    play_on([bidder] * rules.seats, rules, tables, seats, DISCARD)
+    miseres = take(tables, tables["contract"] == OPEN_MISERE)
+    declarers = 1 << miseres["declarer"].astype(np.int64)
+    play_on([bidder], rules, miseres, [declarers])
+    return take(miseres, can_be_set(miseres, max_moves))

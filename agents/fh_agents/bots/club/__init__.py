@@ -1,5 +1,3 @@
 """The `club` bot: a sound, orthodox player that follows rules and never searches."""
 
-from fh_agents.bots.club.bot import Club, club_action
-
-__all__ = ["Club", "club_action"]
+from fh_agents.bots.club.bot import Club as Club

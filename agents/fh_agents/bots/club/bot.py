@@ -12,60 +12,48 @@ from fh_agents.bots.weights import WeightsRecord
 from fh_env.core.auction import legal_calls
 from fh_env.core.batched import Indices
 from fh_env.core.bids import FIRST_BID
-from fh_env.core.bits import lowest
+from fh_env.core.bits import count, lowest
 from fh_env.core.knowledge import unseen_cards
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import AUCTION, DISCARD, Table, Tables, is_misere
 from fh_env.core.turn import choices
 
 
-def club_action(table: Table) -> int:
-    """`club-v1`'s move for the seat to act."""
-    return club_move(CLUB_V1.record, table, 0)
-
-
 @large_kernel
-def club_move(weights: WeightsRecord, table: Table, barred: int) -> int:
-    """Never one of the `barred` bids. It reads only what the seat to act may know, so a full table will do."""
+def club_move(weights: WeightsRecord, table: Table) -> int:
+    """Return `club`'s move for the seat to act. It reads only what that seat may know, so a full table will do."""
     if table.phase == AUCTION:
-        return FIRST_BID + choose_call(weights, table, legal_calls(table) & ~barred)
+        return FIRST_BID + choose_call(weights, table, legal_calls(table))
     legal = choices(table)
-    if not legal & legal - 1:
+    if count(legal) == 1:
         return lowest(legal)
+    if is_misere(table) and table.to_act == table.declarer:
+        return declare_misere(weights, table, legal)
     if is_misere(table):
-        return (
-            declare_misere(weights, table, legal)
-            if table.to_act == table.declarer
-            else defend_misere(weights, table, legal)
-        )
+        return defend_misere(weights, table, legal)
     if table.phase == DISCARD:
         return throw(weights, table, unseen_cards(table, table.to_act))
     return follow(weights, table, legal) if table.trick else lead(weights, table, legal)
 
 
 @kernel
-def _decide(view: Table, settings: tuple[WeightsRecord, int]) -> int:
-    weights, barred = settings
-    return club_move(weights, view, barred)
+def _choose(weights: WeightsRecord, views: Tables) -> Indices:
+    return choose_by(club_move, weights, views)
 
 
 @kernel
-def _choose(views: Tables, weights: WeightsRecord, barred: int) -> Indices:
-    return choose_by(_decide, (weights, barred), views)
-
-
-@kernel
-def _take_turns(tables: Tables, seats: Indices, weights: WeightsRecord, barred: int) -> int:
-    return take_turns_by(_decide, (weights, barred), tables, seats)
+def _take_turns(weights: WeightsRecord, tables: Tables, seats: Indices) -> int:
+    return take_turns_by(club_move, weights, tables, seats)
 
 
 class Club(ScriptedBot):
-    """A sound, orthodox player: the baseline for every other agent."""
+    """A sound, orthodox player, and the baseline for every other agent."""
 
     weights = CLUB_V1
 
-    def _choose(self, views: Tables) -> Indices:
-        return _choose(views, self.weights.record, self.barred)
-
     def take_turns(self, tables: Tables, seats: Indices) -> int:
-        return _take_turns(tables, seats, self.weights.record, self.barred)
+        """Move for a set of seats at each table until the turn passes on, and return the number of moves."""
+        return _take_turns(self.weights.record, tables, seats)
+
+    def _choose(self, views: Tables) -> Indices:
+        return _choose(self.weights.record, views)

@@ -8,25 +8,38 @@ from fh_env.core.native.instructions import blank_words
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.table import DISCARD, Table
 
-LOW_CARDS = sum(1 << suit * RANKS + rank for suit in range(SUITS) for rank in range(NINE + 1))
+LOW_CARDS = sum(1 << (suit * RANKS + rank) for suit in range(SUITS) for rank in range(NINE + 1))
+
+_FEWEST_LOW_CARDS = 4
+_NO_HOPE = -1000.0
+
+# The columns of `misere_shed`.
+_DISCARDING, _FIRST_LEAD, _THROWING = range(3)
 
 
 @kernel
 def below(card: int, cards: int) -> int:
-    """How many of `cards`, which are of its suit, rank under `card`."""
-    return count(cards & (1 << card) - 1)
+    """Count those of `cards`, which are all of its suit, that rank under `card`."""
+    return count(cards & ((1 << card) - 1))
 
 
 @kernel
 def card_risk(weights: WeightsRecord, card: int, guards: int, out: int) -> int:
-    """Each lower card is a guard: it ducks one round, and so uses up one of the defenders' low cards."""
-    exposure, risks = below(card, out) - guards, weights.misere_risk
-    return risks[min(guards, len(risks) - 1), min(max(exposure, 1), risks.shape[1]) - 1] * (exposure > 0)
+    """Return the risk that a card takes a trick, where `out` is the rest of its suit.
+
+    Each lower card held is a guard: it ducks one round, and so uses up one of the defenders' low cards.
+    """
+    exposure = below(card, out) - guards
+    if exposure <= 0:
+        return 0
+    most_guards = weights.misere_risk.shape[0] - 1
+    most_exposure = weights.misere_risk.shape[1]
+    return weights.misere_risk[min(guards, most_guards), min(exposure, most_exposure) - 1]
 
 
 @large_kernel
 def suit_risk(weights: WeightsRecord, cards: int, out: int) -> int:
-    """How likely some cards of one suit are to take a trick. `out` is the rest of the suit."""
+    """Return the risk that some cards of one suit take a trick, where `out` is the rest of that suit."""
     risk = 0
     for guards in range(count(cards)):
         risk += card_risk(weights, lowest(cards), guards, out)
@@ -35,36 +48,51 @@ def suit_risk(weights: WeightsRecord, cards: int, out: int) -> int:
 
 
 @large_kernel
-def misere_odds(weights: WeightsRecord, w: Column, table: Table) -> float:
-    """The log odds of making it, in hundredths, before the kitty is seen."""
+def misere_odds(weights: WeightsRecord, weight: Column, table: Table) -> float:
+    """Return the log odds, in hundredths, that the seat to act makes a misère, before it sees the kitty."""
     hand = table.hands[table.to_act]
     out = table.rules.cards & ~hand
-    if count(hand & LOW_CARDS) < 4:
-        return -1000.0
-    odds = float(w.base + w.joker * has(hand, JOKER))
-    hand, risks = hand & ~JOKER_BIT, blank_words(SUITS)
+    if count(hand & LOW_CARDS) < _FEWEST_LOW_CARDS:
+        return _NO_HOPE
+
+    odds = float(weight.base + weight.joker * has(hand, JOKER))
+    hand &= ~JOKER_BIT
+    risks = blank_words(SUITS)
     for suit in range(SUITS):
         whole = SUIT_CARDS[NO_TRUMPS, suit]
-        odds += w.void * (not hand & whole) + w.lowest_of_a_suit * has(hand, lowest(table.rules.cards & whole))
+        if not hand & whole:
+            odds += weight.void
+        if has(hand, lowest(table.rules.cards & whole)):
+            odds += weight.lowest_of_a_suit
         risks[suit] = suit_risk(weights, hand & whole, out & whole)
-    for weight in (w.risk_as_dealt, w.risk_less_one_card, w.risk_less_two_cards, w.risk_less_three_cards):
-        worst, most = 0, -1
+
+    # The kitty will let it shed some cards, so the risk is counted again without the worst one, two and three.
+    stages = (
+        weight.risk_as_dealt,
+        weight.risk_less_one_card,
+        weight.risk_less_two_cards,
+        weight.risk_less_three_cards,
+    )
+    for weight_of_risk in stages:
+        worst_card = 0
+        most_relief = -1
         for suit in range(SUITS):
-            cards, theirs = hand & SUIT_CARDS[NO_TRUMPS, suit], out & SUIT_CARDS[NO_TRUMPS, suit]
+            cards = hand & SUIT_CARDS[NO_TRUMPS, suit]
             if cards:
-                odds += weight * risks[suit] / 100
-                relief = card_risk(weights, highest(cards), count(cards) - 1, theirs)
-                if relief > most:
-                    worst, most = highest(cards), relief
-        hand ^= 1 << worst
-        risks[worst // RANKS] -= most
+                odds += weight_of_risk * risks[suit] / 100
+                relief = card_risk(weights, highest(cards), count(cards) - 1, out & SUIT_CARDS[NO_TRUMPS, suit])
+                if relief > most_relief:
+                    worst_card = highest(cards)
+                    most_relief = relief
+        hand ^= 1 << worst_card
+        risks[worst_card // RANKS] -= most_relief
     return odds
 
 
 @large_kernel
 def declare_misere(weights: WeightsRecord, table: Table, legal: int) -> int:
-    """The declarer's discard or card, when there is a choice."""
-    hand, out = table.hands[table.to_act], unseen_cards(table, table.to_act)
+    """Return the declarer's discard or card, when there is a choice."""
+    hand = table.hands[table.to_act]
     if table.phase == DISCARD and has(hand, JOKER):
         return JOKER
     cards = legal & hand & ~JOKER_BIT
@@ -73,39 +101,63 @@ def declare_misere(weights: WeightsRecord, table: Table, legal: int) -> int:
     if table.trick and cards & SUIT_CARDS[NO_TRUMPS, table.led]:
         ducks = cards & ~BEATERS[NO_TRUMPS, table.winning_card]
         return highest(ducks) if ducks else lowest(cards)
-    w = weights.misere_shed[shed_column(table)]
-    chosen, most = -1, -1e9
+    return _card_to_shed(weights, table, cards)
+
+
+@kernel
+def _card_to_shed(weights: WeightsRecord, table: Table, cards: int) -> int:
+    """Weigh every card as the first lead, and otherwise only the highest of each suit."""
+    hand = table.hands[table.to_act]
+    out = unseen_cards(table, table.to_act)
+    if table.phase == DISCARD:
+        occasion = _DISCARDING
+    elif table.trick:
+        occasion = _THROWING
+    else:
+        occasion = _FIRST_LEAD
+
+    best = -1
+    most = -1e9
     while cards:
-        card = lowest(cards) if shed_column(table) == 1 else highest(cards)
-        cards &= ~(1 << card if shed_column(table) == 1 else SUIT_CARDS[NO_TRUMPS, card // RANKS])
-        merit = shed_merit(weights, w, table, hand, out, card)
+        if occasion == _FIRST_LEAD:
+            card = lowest(cards)
+            cards ^= 1 << card
+        else:
+            card = highest(cards)
+            cards &= ~SUIT_CARDS[NO_TRUMPS, card // RANKS]
+        merit = shed_merit(weights, weights.misere_shed[occasion], table, hand, out, card)
         if merit > most:
-            chosen, most = card, merit
-    return chosen
+            best = card
+            most = merit
+    return best
 
 
 @kernel
-def shed_column(table: Table) -> int:
-    return 0 if table.phase == DISCARD else 1 + (table.trick != 0)
-
-
-@kernel
-def shed_merit(weights: WeightsRecord, w: Column, table: Table, hand: int, out: int, card: int) -> float:
-    """The merit of discarding `card`, of leading it to the first trick, or of throwing it on another suit."""
+def shed_merit(weights: WeightsRecord, weight: Column, table: Table, hand: int, out: int, card: int) -> float:
+    """Return the merit of discarding a card, of leading it to the first trick, or of throwing it on another suit."""
     whole = SUIT_CARDS[NO_TRUMPS, card // RANKS]
-    cards, theirs = hand & whole, out & whole
-    kept, risk, under = cards ^ 1 << card, suit_risk(weights, cards, theirs), below(card, theirs)
-    relief = best_relief = float(risk - suit_risk(weights, kept, theirs))
-    for gone in range(2, min(table.rules.kitty_size - table.discard_count, count(cards)) + 1):
+    cards = hand & whole
+    theirs = out & whole
+    under = below(card, theirs)
+
+    risk = suit_risk(weights, cards, theirs)
+    kept = cards ^ (1 << card)
+    relief = float(risk - suit_risk(weights, kept, theirs))
+
+    # With more discards to come, it may pay to shed several of the suit.
+    best_relief = relief
+    most_gone = min(table.rules.kitty_size - table.discard_count, count(cards))
+    for gone in range(2, most_gone + 1):
         kept ^= 1 << highest(kept)
         best_relief = max(best_relief, (risk - suit_risk(weights, kept, theirs)) / gone)
+
     return (
-        (w.relief * relief + w.relief_with_more_to_go * best_relief + w.risk_of_suit * risk) / 100
-        + w.each_under * under
-        + w.two_under * (under >= 2)
-        + w.three_under * (under >= 3)
-        + w.each_over * (count(theirs) - under)
-        + w.each_held * count(cards)
-        + w.singleton * (count(cards) == 1)
-        + w.lowest_held * (card == lowest(cards))
+        (weight.relief * relief + weight.relief_with_more_to_go * best_relief + weight.risk_of_suit * risk) / 100
+        + weight.each_under * under
+        + weight.two_under * (under >= 2)
+        + weight.three_under * (under >= 3)
+        + weight.each_over * (count(theirs) - under)
+        + weight.each_held * count(cards)
+        + weight.singleton * (count(cards) == 1)
+        + weight.lowest_held * (card == lowest(cards))
     )

@@ -1,4 +1,4 @@
-"""The moves worth simulating."""
+"""The moves that `counter` thinks worth simulating."""
 
 import numpy as np
 
@@ -21,60 +21,72 @@ LONG_SHOT = 0.2  # Bids that `club` rates below this would mislead partner, what
 
 
 @large_kernel
-def options(weights: WeightsRecord, view: Table, barred: int) -> tuple[Indices, int]:
-    """The actions in order, and which of them is `club`'s."""
+def options(weights: WeightsRecord, view: Table) -> tuple[Indices, int]:
+    """Return the actions to simulate, in order, and `club`'s action, which is always among them."""
     first = first_choice(view)
-    usual = club_move(weights, view, barred) - first
+    clubs_choice = club_move(weights, view) - first
     if view.phase == AUCTION:
-        chosen = _calls(weights, view, legal_calls(view) & ~barred) | 1 << usual
+        chosen = _calls(weights, view)
+    elif view.phase == DISCARD:
+        chosen = _discards(view)
     else:
-        chosen = _discards(view) | 1 << usual if view.phase == DISCARD else _distinct_cards(view, usual)
-    return np.array([first + nth(chosen, n) for n in range(count(chosen))]), first + usual
+        chosen = _distinct_cards(view, clubs_choice)
+    chosen |= 1 << clubs_choice
+    actions = np.array([first + nth(chosen, n) for n in range(count(chosen))])
+    return actions, first + clubs_choice
 
 
 @kernel
-def _calls(weights: WeightsRecord, view: Table, calls: int) -> int:
-    """The pass, and the bids that `club` likes best."""
+def _calls(weights: WeightsRecord, view: Table) -> int:
+    """Return the pass, and the bids that `club` likes best."""
+    chances = chances_of_bids(weights, view, legal_calls(view))
     worths = np.full(BIDS, -np.inf)
-    for bid, chance in enumerate(chances_of_bids(weights, view, calls)):
-        if chance >= LONG_SHOT:
-            worths[bid] = worth_of_bid(weights, view, bid, chance)
+    for bid in range(BIDS):
+        if chances[bid] >= LONG_SHOT:
+            worths[bid] = worth_of_bid(weights, view, bid, chances[bid])
+
     chosen = 1 << PASS_CALL
     for bid in range(BIDS):
-        better = 0
+        better_bids = 0
         for other in range(BIDS):
-            better += worths[other] > worths[bid]
-        chosen |= (worths[bid] > -np.inf and better < MOST_BIDS) << bid
+            better_bids += worths[other] > worths[bid]
+        if worths[bid] > -np.inf and better_bids < MOST_BIDS:
+            chosen |= 1 << bid
     return chosen
 
 
 @kernel
 def _discards(view: Table) -> int:
-    """The lowest card of each side suit; in misère the Joker, or else the highest of each."""
-    hand, trumps, chosen = view.hands[view.to_act], view.trumps, 0
+    """Return the lowest card of each side suit. In misère return the Joker, or else the highest of each suit."""
+    hand = view.hands[view.to_act]
     if is_misere(view) and has(hand, JOKER):
         return JOKER_BIT
+    chosen = 0
     for suit in range(SUITS):
-        cards = hand & SUIT_CARDS[trumps, suit]
-        if cards and suit != trumps:
-            chosen |= 1 << (highest(cards) if is_misere(view) else bottom_card(cards, trumps))
+        cards = hand & SUIT_CARDS[view.trumps, suit]
+        if cards and suit != view.trumps:
+            card = highest(cards) if is_misere(view) else bottom_card(cards, view.trumps)
+            chosen |= 1 << card
     return chosen
 
 
 @kernel
-def _distinct_cards(view: Table, usual: int) -> int:
-    """One card from each run of equals."""
-    legal, trumps = legal_plays(view), view.trumps
-    others = unseen_cards(view, view.to_act) | exposed_cards(view) & ~view.hands[view.to_act] | view.trick
-    chosen, rest = legal & ~ALL_CARDS, legal & ALL_CARDS
+def _distinct_cards(view: Table, clubs_card: int) -> int:
+    """Return each lead of the Joker, and one card from each run of equals: `club`'s, in the run that has it."""
+    trumps = view.trumps
+    legal = legal_plays(view)
+    others = unseen_cards(view, view.to_act) | (exposed_cards(view) & ~view.hands[view.to_act]) | view.trick
+    chosen = legal & ~ALL_CARDS
+    rest = legal & ALL_CARDS
     while rest:
-        card = usual if has(rest, usual) else lowest(rest)
+        card = clubs_card if has(rest, clubs_card) else lowest(rest)
         chosen |= 1 << card
         rest ^= 1 << card
-        peers = rest & SUIT_CARDS[trumps, SUIT_OF[trumps, card]]
-        while peers:
-            peer = lowest(peers)
-            peers ^= 1 << peer
-            if not (ABOVE[trumps, card] ^ ABOVE[trumps, peer]) & others:
-                rest ^= 1 << peer
+        same_suit = rest & SUIT_CARDS[trumps, SUIT_OF[trumps, card]]
+        while same_suit:
+            other = lowest(same_suit)
+            same_suit ^= 1 << other
+            between = ABOVE[trumps, card] ^ ABOVE[trumps, other]
+            if not between & others:
+                rest ^= 1 << other
     return chosen

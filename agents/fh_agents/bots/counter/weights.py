@@ -26,7 +26,7 @@ COUNTER_V1 = Weights(
         each_above      15         25     -20
         joker         -190       -130     -55
     """,
-    # `_note_card`
+    # `_note_lead` and `_note_follow`
     play_clues="""
                                 declarer  partner  defender  declarer_nt  partner_nt  defender_nt
         high_lead_lower               25      -10         .           65          20            .

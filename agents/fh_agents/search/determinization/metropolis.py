@@ -19,9 +19,11 @@ from fh_env.core.sampling import Ways, sample_table
 from fh_env.core.table import AUCTION, MAX_SEATS, Rng, Table, Tables, copy_into
 
 # The places where a hidden card can be: a seat's hand, or one of these.
-DISCARDS, STOCK = MAX_SEATS, MAX_SEATS + 1
+DISCARDS = MAX_SEATS
+STOCK = MAX_SEATS + 1
 PLACES = STOCK + 1
-SETTLING_SWAPS = 5  # For each hidden card, before the first deal is taken.
+
+SETTLING_SWAPS = 5  # For each hidden card, before the first deal is taken. Later deals are one swap a card apart.
 
 Words = NDArray[np.int64]
 Fit = Callable[[Table, Any, int, int], int]
@@ -30,53 +32,72 @@ Fit = Callable[[Table, Any, int, int], int]
 
 @generic_kernel
 def deal_by_swaps(view: Table, ways: Ways, odds: Words, fit: Fit, evidence: Any, rng: Rng, deals: Tables) -> None:
-    """Fill `deals` with full tables, good for playing on from but not for replaying. `odds` is `[place, card]`."""
+    """Fill `deals` with full tables, which are good for playing on from but not for replaying.
+
+    `odds[place, card]` is the evidence about single cards, and `fit` weighs a whole pile.
+    """
     sample_table(view, ways, rng, deals[0])
-    piles, fits = hidden_piles(view, deals[0]), np.zeros(PLACES, np.int64)
+    piles = hidden_piles(view, deals[0])
     cards, places = _spread_out(piles)
+    fits = np.zeros(PLACES, np.int64)
     for place in range(PLACES):
         fits[place] = fit(view, evidence, place, piles[place])
+
     for n in range(len(deals)):
-        for _ in range(len(cards) * (1 if n else SETTLING_SWAPS)):
-            i, j = below(rng, len(cards)), below(rng, len(cards))
-            here, there, card, other = places[i], places[j], cards[i], cards[j]
-            gain = odds[here, other] + odds[there, card] - odds[here, card] - odds[there, other]
+        swaps = len(cards) * (SETTLING_SWAPS if n == 0 else 1)
+        for _ in range(swaps):
+            i = below(rng, len(cards))
+            j = below(rng, len(cards))
+            here = places[i]
+            there = places[j]
+            card = cards[i]
+            other = cards[j]
             # The cards' own odds and the piles' fit are tested in turn, to spare the second, which is slow.
+            gain = odds[here, other] + odds[there, card] - odds[here, card] - odds[there, other]
             if here != there and _accept(gain, rng):
-                both = 1 << card | 1 << other
+                both = (1 << card) | (1 << other)
                 fit_here = fit(view, evidence, here, piles[here] ^ both)
                 fit_there = fit(view, evidence, there, piles[there] ^ both)
                 if _accept(fit_here + fit_there - fits[here] - fits[there], rng):
-                    cards[i], cards[j], fits[here], fits[there] = other, card, fit_here, fit_there
+                    cards[i] = other
+                    cards[j] = card
+                    fits[here] = fit_here
+                    fits[there] = fit_there
                     piles[here] ^= both
                     piles[there] ^= both
-        if n:
+        if n > 0:
             copy_into(deals[0], deals[n])
         _lay(view, piles, rng, deals[n])
 
 
 @large_kernel
 def hidden_piles(view: Table, deal: Table) -> Words:
-    """By place, the cards of `deal` that the view does not show."""
-    piles, unseen = np.zeros(PLACES, np.int64), unseen_cards(view, view.viewer)
-    piles[DISCARDS], piles[STOCK] = deal.discards & unseen, unseen & ~deal.discards
+    """Return, by place, the set of the deal's cards that the view does not show."""
+    unseen = unseen_cards(view, view.viewer)
+    piles = np.zeros(PLACES, np.int64)
+    piles[DISCARDS] = unseen & deal.discards
+    piles[STOCK] = unseen & ~deal.discards
     for seat in range(view.rules.seats):
-        piles[seat] = deal.hands[seat] & unseen
+        piles[seat] = unseen & deal.hands[seat]
         piles[STOCK] &= ~piles[seat]
     return piles
 
 
 @kernel
 def _spread_out(piles: Words) -> tuple[Words, Words]:
-    """Each card, and its place."""
+    """Return each card of the piles, and its place."""
     total = 0
     for pile in piles:
         total += count(pile)
-    cards, places, n = np.empty(total, np.int64), np.empty(total, np.int64), 0
+    cards = np.empty(total, np.int64)
+    places = np.empty(total, np.int64)
+    n = 0
     for place in range(PLACES):
         pile = piles[place]
         while pile:
-            cards[n], places[n], n = lowest(pile), place, n + 1
+            cards[n] = lowest(pile)
+            places[n] = place
+            n += 1
             pile &= pile - 1
     return cards, places
 

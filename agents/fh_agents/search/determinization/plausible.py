@@ -20,13 +20,17 @@ _TRIES_EACH = 20_000
 
 
 def _from_rank(lowest: int) -> int:
-    return sum(1 << suit * RANKS + rank for suit in range(SUITS) for rank in range(lowest, RANKS))
+    return sum(1 << (suit * RANKS + rank) for suit in range(SUITS) for rank in range(lowest, RANKS))
 
 
-_ACES, _KINGS_UP, _COURT_CARDS, _NINES_UP = map(_from_rank, (ACE, KING, JACK, NINE))
+_ACES = _from_rank(ACE)
+_KINGS_UP = _from_rank(KING)
+_JACKS_UP = _from_rank(JACK)
+_NINES_UP = _from_rank(NINE)
 
 
 def plausible_deals(view: View, samples: int, seed: int) -> Tables:
+    """Deal so many whole games in which the others' calls and discards make sense, or raise `DealError` if none do."""
     tables = np.empty(samples, TABLE)
     if not _fill(view.table, count_ways(view.table), streams(seed), tables):
         raise DealError(f"no deal makes sense of the auction in {view}")
@@ -35,39 +39,48 @@ def plausible_deals(view: View, samples: int, seed: int) -> Tables:
 
 @large_kernel
 def _fill(view: Table, ways: NDArray[np.float64], rng: Rng, tables: Tables) -> bool:
-    for i in range(len(tables)):
-        for _ in range(_TRIES_EACH):
-            sample_table(view, ways, rng, tables[i])
-            if _calls_make_sense(tables[i], view.viewer) and _discard_makes_sense(tables[i], view.viewer):
-                break
-        else:
+    for i in range(len(tables)):  # noqa: SIM110 - A kernel cannot use all().
+        if not _deal_one(view, ways, rng, tables[i]):
             return False
     return True
 
 
 @kernel
+def _deal_one(view: Table, ways: NDArray[np.float64], rng: Rng, table: Table) -> bool:
+    for _ in range(_TRIES_EACH):
+        sample_table(view, ways, rng, table)
+        if _calls_make_sense(table, view.viewer) and _discard_makes_sense(table, view.viewer):
+            return True
+    return False
+
+
+@kernel
 def _calls_make_sense(table: Table, viewer: int) -> bool:
-    opened = False
+    is_opened = False
     for n in range(table.call_count):
-        seat, passed = table.movers[n], table.moves[n] == PASS
-        # The declarer is judged on the ten cards kept, which is all that matters to the play.
-        hand = table.hands[seat] | table.played[seat]
-        if seat != viewer and passed and not opened and _would_open(hand):
-            return False
-        if seat != viewer and not passed and not _justifies(hand, table.moves[n] - FIRST_BID, _is_raise(table, n)):
-            return False
-        opened |= not passed
+        seat = table.movers[n]
+        is_pass = table.moves[n] == PASS
+        if seat != viewer:
+            # The declarer is judged on the ten cards kept, which is all that matters to the play.
+            hand = table.hands[seat] | table.played[seat]
+            if is_pass and not is_opened and _would_open(hand):
+                return False
+            if not is_pass and not _justifies(hand, table.moves[n] - FIRST_BID, _is_raise(table, n)):
+                return False
+        if not is_pass:
+            is_opened = True
     return True
 
 
 @kernel
 def _is_raise(table: Table, call: int) -> bool:
-    """Whether the partner of whoever made this bid was the first of the two to name its strain."""
-    seat, strain = table.movers[call], STRAIN[table.moves[call] - FIRST_BID]
+    """Say whether the partner of whoever made the bid with this number was the first of the two to name its strain."""
+    seat = table.movers[call]
+    strain = STRAIN[table.moves[call] - FIRST_BID]
     for n in range(call):
         bid = table.moves[n] - FIRST_BID
-        ours = table.moves[n] != PASS and side_of(table, table.movers[n]) == side_of(table, seat)
-        if ours and LEVEL[bid] and STRAIN[bid] == strain:
+        is_our_bid = table.moves[n] != PASS and side_of(table, table.movers[n]) == side_of(table, seat)
+        if is_our_bid and LEVEL[bid] and STRAIN[bid] == strain:
             return bool(table.movers[n] != seat)
     return False
 
@@ -76,7 +89,7 @@ def _is_raise(table: Table, call: int) -> bool:
 def _justifies(hand: int, bid: int, is_raise: bool) -> bool:
     strain = STRAIN[bid]
     if not LEVEL[bid]:
-        return _is_low(hand)
+        return _suits_misere(hand)
     if strain == NO_TRUMPS:
         return count(hand & (_KINGS_UP | JOKER_BIT)) >= (2 if is_raise else 3)
     if is_raise:
@@ -86,10 +99,10 @@ def _justifies(hand: int, bid: int, is_raise: bool) -> bool:
 
 @kernel
 def _would_open(hand: int) -> bool:
-    biddable = False
+    has_a_suit = False
     for suit in range(SUITS):
-        biddable |= _is_biddable(hand, suit, 5)
-    return biddable
+        has_a_suit |= _is_biddable(hand, suit, 5)
+    return has_a_suit
 
 
 @kernel
@@ -98,12 +111,13 @@ def _is_biddable(hand: int, suit: int, length: int) -> bool:
 
 
 @kernel
-def _is_low(hand: int) -> bool:
+def _suits_misere(hand: int) -> bool:
+    """Say whether a hand has a low card in every suit that it holds, few high cards, and no Joker."""
     for suit in range(SUITS):
         cards = hand & SUIT_CARDS[NO_TRUMPS, suit]
         if cards and not cards & ~_NINES_UP:
             return False
-    return not hand & JOKER_BIT and count(hand & _COURT_CARDS) <= 3
+    return not hand & JOKER_BIT and count(hand & _JACKS_UP) <= 3
 
 
 @kernel

@@ -21,12 +21,14 @@ _LEAST_LOG_ODDS = np.log(0.05)  # No move rules a deal out, since a stranger may
 _SPARE = 1.5  # This many times the wanted deals stay in the running, since later moves may tell against the leaders.
 
 Logits = Callable[[Tables, Indices], NDArray[np.float32]]
-"""A model of the other players: `[n, action]` for the seat to act at each chosen table."""
+"""A model of the other players, which gives `[n, action]` logits for the seat to act at each chosen table."""
 
 
 def resample(deals: Tables, wanted: int, view: View, logits: Logits, rng: np.random.Generator) -> Tables:
-    """`wanted` of the deals, which all agree with the view."""
-    return resample_among(deals, wanted, view, lambda *at: [logits(*at)], np.ones((view.rules.sides, 1)), rng)[0]
+    """Keep `wanted` of some deals that agree with a view, favouring those in which a model makes the others' moves."""
+    certain = np.ones((view.rules.sides, 1))
+    kept, _ = resample_among(deals, wanted, view, lambda tables, where: [logits(tables, where)], certain, rng)
+    return kept
 
 
 def resample_among(
@@ -37,31 +39,42 @@ def resample_among(
     priors: NDArray[np.float64],
     rng: np.random.Generator,
 ) -> tuple[Tables, NDArray[np.float64]]:
-    """The same, where each side plays as one of several models, with chances `priors[side, model]`.
+    """Resample deals in which each side plays as one of several models, with the chances `priors[side, model]`.
 
-    `models` gives the logits of each. With each deal that is kept come those chances, updated by the moves.
+    `models` gives the logits of each. With the deals that are kept come those chances, updated by the moves, as
+    `[deal, side, model]`.
     """
-    replays, running, done = take(deals, np.arange(len(deals))), np.arange(len(deals)), 0
+    running = np.arange(len(deals))
+    replays = take(deals, running)
     rewind_all(replays)
+    replayed = 0
     posteriors = np.tile(priors, (len(deals), 1, 1))
     # The highest of exponential draws plus log odds are a sample in proportion to the odds.
     scores = rng.exponential(size=len(deals))
+
     for move in _telling_moves(view):
-        _replay(deals, replays, running, done, move)
-        action, side = view.table["moves"][move], view.rules.side_of(int(view.table["movers"][move]))
-        each = np.column_stack([_log_odds(replays, running, action, logits) for logits in models(replays, running)])
-        joint = posteriors[running, side] * np.exp(each)
-        posteriors[running, side], log_odds = joint / joint.sum(1, keepdims=True), np.log(joint.sum(1))
-        scores, done = scores + log_odds - log_odds.max(), move
+        _replay(deals, replays, running, replayed, move)
+        replayed = move
+        action = view.table["moves"][move]
+        side = view.rules.side_of(int(view.table["movers"][move]))
+        by_model = [_log_odds(replays, running, action, logits) for logits in models(replays, running)]
+        joint = posteriors[running, side] * np.exp(np.column_stack(by_model))
+        posteriors[running, side] = joint / joint.sum(1, keepdims=True)
+        log_odds = np.log(joint.sum(1))
+        scores = scores + log_odds - log_odds.max()
+
         # Scores only fall, so a deal that is below zero, with enough others above it, is not worth replaying further.
-        kept = scores >= min(0, np.sort(scores)[-min(int(_SPARE * wanted), len(scores))])
-        running, scores = running[kept], scores[kept]
+        enough = min(int(_SPARE * wanted), len(scores))
+        kept = scores >= min(0, np.sort(scores)[-enough])
+        running = running[kept]
+        scores = scores[kept]
+
     best = running[(-scores).argsort(kind="stable")[:wanted]]
     return take(deals, best), posteriors[best]
 
 
 def _telling_moves(view: View) -> list[int]:
-    """The other seats' moves, by number. A declarer's calls and discards hang on a kitty that is only a guess."""
+    """Number the other seats' moves, less the declarer's calls and discards, which hang on a kitty that is a guess."""
     table = view.table
     first_card = table["call_count"] + table["discard_count"]
     declarer = None if table["phase"] == AUCTION else table["declarer"]
@@ -78,7 +91,7 @@ def _replay(deals: Tables, replays: Tables, where: Indices, start: int, stop: in
 
 @large_kernel
 def _log_odds(tables: Tables, where: Indices, action: int, logits: NDArray[np.float32]) -> NDArray[np.float64]:
-    """Of the action or its lowest equal, beside the network's favourite."""
+    """Return the log odds of the action, or of its lowest equal, beside the model's favourite."""
     log_odds = np.empty(len(where))
     for n in range(len(where)):
         logit = max(logits[n, action], logits[n, lowest_equal(tables[where[n]], action)])

@@ -17,7 +17,8 @@ def deals_for(view, rounds):
 
 
 def share_holding(view, seat, card):
-    return (deals_for(view, 50)["hands"][:, seat] >> ACTIONS.index(card) & 1).mean()
+    hands = deals_for(view, 50)["hands"][:, seat]
+    return ((hands >> ACTIONS.index(card)) & 1).mean()
 
 
 @pytest.mark.parametrize("house", TABLES)
@@ -31,9 +32,8 @@ def test_deals_agree_with_all_that_the_seat_has_seen(house):
                 assert seen == view.table
                 piles = [*map(int, table["hands"]), *map(int, table["played"])]
                 assert sum(piles).bit_count() == sum(pile.bit_count() for pile in piles)
-                assert [int(hand).bit_count() for hand in table["hands"][: game.rules.seats]] == list(
-                    map(len, game.hands)
-                )
+                sizes = [int(hand).bit_count() for hand in table["hands"][: game.rules.seats]]
+                assert sizes == [len(hand) for hand in game.hands]
 
 
 def test_a_bid_places_the_bower_and_a_pass_does_not():

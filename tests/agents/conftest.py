@@ -1,3 +1,5 @@
+"""A tier from another framework, for the tests of agents."""
+
 import json
 
 import numpy as np
@@ -12,7 +14,7 @@ METADATA = {"version": 1, "observation_version": 1, "rules": "australian"}
 
 @pytest.fixture
 def foreign_tier(tmp_path):
-    """Writes a tier as another framework would, from the documented contract alone."""
+    """A function that writes a tier as another framework would, from the documented contract alone."""
 
     def write(metadata=METADATA, name="observation", width=OBSERVATION_SIZE, actions=85, scale=0.1):
         weights = np.random.default_rng(0).normal(size=(width, actions)).astype(np.float32) * scale
@@ -25,7 +27,8 @@ def foreign_tier(tmp_path):
         )
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
         if metadata is not None:
-            helper.set_model_props(model, {"fh_env": metadata if isinstance(metadata, str) else json.dumps(metadata)})
+            text = metadata if isinstance(metadata, str) else json.dumps(metadata)
+            helper.set_model_props(model, {"fh_env": text})
         onnx.save(model, tmp_path / "foreign.onnx")
         return tmp_path / "foreign.onnx"
 

@@ -1,9 +1,11 @@
+"""Counting certain tricks, and bidding them."""
+
 import random
 
 import pytest
 
 import fh_agents
-from fh_agents.certain_tricks import certain_tricks
+from fh_agents.restrictions.certain_tricks import certain_tricks
 from fh_env import ACTIONS, Rules
 from fh_env.deals import pile_of
 from fh_env.notation.names import STRAIN_NAMES
@@ -27,16 +29,18 @@ def certain(hand, strain):
         ("SA SK SQ DA DK DQ HA HK CA CK", "NT", 0),
     ],
 )
-def test_counting(hand, strain, tricks):
+def test_only_tricks_that_nothing_can_take_are_counted(hand, strain, tricks):
     assert certain(hand.split(), strain) == tricks
 
 
 def test_the_solver_never_finds_fewer():
-    rng, counted = random.Random(0), 0
+    rng = random.Random(0)
+    counted = 0
     for _ in range(30):
         hand = TOP_SPADES[:4] + rng.sample([*TOP_SPADES[4:], "S5", "DA", "DK", "HA", "HK", "CA", "C5"], 6)
         for strain in "S", "NT":
-            counted += (tricks := certain(hand, strain))
+            tricks = certain(hand, strain)
+            counted += tricks
             assert max(fh_agents.solve(contract(f"6{strain}", south=" ".join(hand))).values()) >= tricks
     assert counted > 300
 

@@ -15,13 +15,19 @@ from helpers import TABLES, auction, contract, discarding, plausible_move, play,
 
 
 def by_trying_every_move(game):
+    """Return what `solve` should, by plain minimax."""
+    states = {}
+    bidders = game.rules.side_of(game.declarer)
+    wants_tricks = game.tricks_needed is not None
+
     @functools.cache
     def value(state):
         game = states[state]
         if game.is_over:
             return game.tricks_won[bidders]
         declares = game.rules.side_of(game.to_act) == bidders
-        return (max if declares == wants_tricks else min)(after(game, move) for move in game.legal_moves)
+        tricks = [after(game, move) for move in game.legal_moves]
+        return max(tricks) if declares == wants_tricks else min(tricks)
 
     def after(game, move):
         game = play(game.copy(), move)
@@ -29,7 +35,6 @@ def by_trying_every_move(game):
         states[state] = game
         return value(state)
 
-    states, bidders, wants_tricks = {}, game.rules.side_of(game.declarer), game.tricks_needed is not None
     return {move: after(game, move) for move in game.legal_moves}
 
 
@@ -48,11 +53,13 @@ def test_it_agrees_with_dds_on_the_hands_that_club_bids():
 
 
 def ending(rules, bid, rng):
-    """Some way into the last four tricks, with the Joker held back, since that is where the rules differ."""
+    """Return a game some way into its last four tricks, with the Joker held back, as that is where rules differ."""
+    calls = {"MIS": "7S MIS", "OMIS": "8S OMIS" if rules.open_misere_over else "OMIS"}.get(bid, bid)
+    trick_size = 3 if "MIS" in bid else rules.seats
     while True:
         game = Game(rules, seed=rng.getrandbits(32), episode="hand")
-        play(game, {"MIS": "7S MIS", "OMIS": "8S OMIS" if rules.open_misere_over else "OMIS"}.get(bid, bid))
-        stop = rng.randrange(6 * (size := rules.seats - ("MIS" in bid and rules.seats == 4)) + 2, 8 * size)
+        play(game, calls)
+        stop = rng.randrange(6 * trick_size + 2, 8 * trick_size)
         while not game.is_over and (game.phase is not Phase.PLAY or len(game.plays) < stop):
             if game.phase is Phase.AUCTION:
                 game.step("PASS")
@@ -67,8 +74,14 @@ def ending(rules, bid, rng):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_it_agrees_with_a_plain_search_under_every_rule(table):
-    rules, rng, choices_that_matter = TABLES[table], random.Random(0), 0
-    bids = ["7NT"] * 10 + ["7H"] * 3 + ["MIS"] * rules.misere + ["OMIS"] * 2 * rules.open_misere
+    rules = TABLES[table]
+    rng = random.Random(0)
+    bids = ["7NT"] * 10 + ["7H"] * 3
+    if rules.misere:
+        bids += ["MIS"]
+    if rules.open_misere:
+        bids += ["OMIS", "OMIS"]
+    choices_that_matter = 0
     for bid in bids:
         game = ending(rules, bid, rng)
         expected = by_trying_every_move(game)
@@ -80,16 +93,20 @@ def test_it_agrees_with_a_plain_search_under_every_rule(table):
 @pytest.mark.parametrize("table", TABLES)
 def test_each_answer_is_the_best_of_those_that_follow(table):
     """Whole hands are beyond a plain search, but an error in the memory or a bound would break this chain."""
-    rng, rules = random.Random(2), TABLES[table]
+    rng = random.Random(2)
+    rules = TABLES[table]
     for bid in "7NT", "7D":
-        game, promised = play(Game(rules, seed=rng.getrandbits(32), episode="hand"), bid), None
+        game = play(Game(rules, seed=rng.getrandbits(32), episode="hand"), bid)
+        promised = None
         while game.phase is not Phase.PLAY:
             game.step("PASS" if game.phase is Phase.AUCTION else game.legal_moves[0])
         bidders = rules.side_of(game.declarer)
         while not game.is_over:
             tricks = fh_agents.solve(game)
-            assert promised in (None, (max if rules.side_of(game.to_act) == bidders else min)(tricks.values()))
-            game.step(move := plausible_move(game, rng))
+            best = max(tricks.values()) if rules.side_of(game.to_act) == bidders else min(tricks.values())
+            assert promised in (None, best)
+            move = plausible_move(game, rng)
+            game.step(move)
             promised = tricks[move]
         assert game.tricks_won[bidders] == promised
 
@@ -100,6 +117,12 @@ def test_a_discard_is_valued_with_the_best_of_those_to_come():
     for card in tricks:
         assert tricks[card] == max(fh_agents.solve(play(game.copy(), card)).values())
     assert tricks["S5"] > tricks["JK"]
+
+
+def test_a_misere_discard_that_keeps_the_joker_is_set():
+    game = discarding("MIS", south="JK S5 S6 C5 C6 D4 D5 H4 H5 H6")
+    play(game, " ".join(game.kitty[:2]))
+    assert {card for card, is_set in fh_agents.solve(game).items() if not is_set} == {"JK"}
 
 
 def test_it_leaves_the_game_alone_and_refuses_what_has_no_answer():

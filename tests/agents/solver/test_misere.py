@@ -1,4 +1,4 @@
-"""The exact search, against a search with no short cuts."""
+"""The search for a setting line, against a search with no short cuts."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,8 @@ def can_be_made(game):
     if game.is_over:
         return bool(game.table["made"])
     is_bidder = game.rules.side_of(game.to_act) == game.rules.side_of(game.declarer)
-    return (any if is_bidder else all)(can_be_made(after(game, move)) for move in game.legal_moves)
+    outcomes = (can_be_made(after(game, move)) for move in game.legal_moves)
+    return any(outcomes) if is_bidder else all(outcomes)
 
 
 def after(game, move):
@@ -24,7 +25,9 @@ def after(game, move):
 
 @pytest.mark.parametrize("house", ["australian", "strict_joker", "free_joker", "three_with_misere"])
 def test_agrees_with_trying_every_move(house):
-    batch, club, verdicts = Batch(60, TABLES[house], seed=3, episode="hand"), fh_agents.load("club"), []
+    batch = Batch(60, TABLES[house], seed=3, episode="hand")
+    club = fh_agents.load("club")
+    verdicts = []
     for _ in range(45):
         for i in np.flatnonzero((batch.tables["tricks_played"] == 7) & (batch.tables["trick"] == 0)):
             verdicts.append(solve(batch.tables[i], new_workspace(10), 10**6))

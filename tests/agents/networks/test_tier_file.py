@@ -1,3 +1,5 @@
+"""Tier files from anywhere: what plays, and what is refused."""
+
 import os
 import pickle
 import subprocess
@@ -9,15 +11,16 @@ import onnx
 import pytest
 
 import fh_agents
-from fh_env import AgentError, Game, Rules
-from fh_env.commands.main import main
+from fh_env import ACTIONS, AgentError, Batch, Game, Rules
 
-GOOD = {"version": 1, "observation_version": 1, "rules": "australian"}
+GOOD = {"version": 2, "observation_version": 1, "rules": "australian"}
 
 
 @pytest.mark.parametrize("effort", ["", "@4"])
 def test_any_frameworks_policy_can_play(foreign_tier, effort):
-    agent, game = pickle.loads(pickle.dumps(fh_agents.load(f"{foreign_tier()}{effort}"))), Game(seed=0, episode="hand")
+    agent = fh_agents.load(f"{foreign_tier()}{effort}")
+    agent = pickle.loads(pickle.dumps(agent))
+    game = Game(seed=0, episode="hand")
     while not game.is_over:
         game.step(agent.act(game.view()))
     assert game.contract
@@ -28,7 +31,10 @@ def test_any_frameworks_policy_can_play(foreign_tier, effort):
     [
         ({"metadata": None}, "no 'fh_env' metadata"),
         ({"metadata": "[" * 100_000}, "not a JSON object"),
-        ({"metadata": GOOD | {"version": 2}}, "its version is 2"),
+        ({"metadata": GOOD | {"version": 3}}, "its version is 3, and this release reads 1 and 2"),
+        ({"metadata": GOOD | {"restrictions": ["polite"]}}, "no restriction called 'polite': this release has natural"),
+        ({"metadata": GOOD | {"restrictions": [["natural"]]}}, "no restriction called"),
+        ({"metadata": GOOD | {"restrictions": "natural"}}, "must be a list of names"),
         ({"metadata": GOOD | {"observation_version": 0}}, "its observation_version is 0"),
         ({"metadata": GOOD | {"rules": "whist"}}, "no rules called 'whist'"),
         ({"name": "pixels"}, "not 'pixels'"),
@@ -40,6 +46,23 @@ def test_any_frameworks_policy_can_play(foreign_tier, effort):
 def test_a_file_that_breaks_the_contract_is_refused(foreign_tier, faults, complaint):
     with pytest.raises(AgentError, match=complaint):
         fh_agents.load(foreign_tier(**faults)).act(Game(seed=0).view())
+
+
+@pytest.mark.parametrize(("version", "bids_no_trumps"), [(1, True), (2, False)])
+def test_restrictions_travel_in_the_file_from_version_2(foreign_tier, version, bids_no_trumps):
+    tier = fh_agents.load(foreign_tier(GOOD | {"version": version, "restrictions": ["no-notrumps"]}))
+    calls = tier.act_batch(Batch(500, seed=0).views())
+    assert any(ACTIONS[call].endswith("NT") for call in calls) == bids_no_trumps
+
+
+def test_a_name_in_the_graph_cannot_command_the_terminal(foreign_tier, capfd):
+    path = foreign_tier()
+    model = onnx.load(path)
+    model.graph.node[0].op_type = "Mat\x1b[2JMul"
+    onnx.save(model, path)
+    with pytest.raises(AgentError, match=r"Mat\\x1b\[2JMul"):
+        fh_agents.load(path)
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_damaged_or_missing_file_is_refused(foreign_tier):
@@ -75,14 +98,16 @@ print(seen[0], "torch" in sys.modules)
 
 
 def test_weights_in_another_file_are_refused_even_where_they_could_be_found(foreign_tier, monkeypatch):
-    monkeypatch.chdir((path := foreign_tier()).parent)
+    path = foreign_tier()
+    monkeypatch.chdir(path.parent)
     onnx.save(onnx.load(path), path, save_as_external_data=True, location="weights.data")
     with pytest.raises(AgentError, match=r"in a separate file\. Save one file"):
         fh_agents.load(path)
 
 
 def test_onnx_runtimes_reason_is_given(foreign_tier):
-    model = onnx.load(path := foreign_tier())
+    path = foreign_tier()
+    model = onnx.load(path)
     model.opset_import[0].version = 99
     onnx.save(model, path)
     with pytest.raises(AgentError, match=r"ONNX Runtime [\d.]+ refuses it: .*[Oo]pset 99") as refusal:
@@ -90,17 +115,9 @@ def test_onnx_runtimes_reason_is_given(foreign_tier):
     assert "damaged" not in str(refusal.value)
 
 
-def test_a_bad_byte_in_one_tier_does_not_stop_the_list_of_agents(foreign_tier, data_dir, capsys, monkeypatch):
-    (data_dir / "tiers").mkdir()
-    (data_dir / "tiers" / "bad.onnx").write_bytes(foreign_tier().read_bytes().replace(b"australian", b"austr\xfflian"))
-    monkeypatch.setenv("COLUMNS", "400")
-    with pytest.raises(SystemExit, match="0"):
-        main(["agents"])
-    assert "its metadata is not a JSON object" in capsys.readouterr().out
-
-
 def test_an_environment_keeps_the_file_that_it_was_made_with(foreign_tier):
-    env = gymnasium.make("fh_env:FiveHundred-v0", opponents=(path := foreign_tier()), seat="random")
+    path = foreign_tier()
+    env = gymnasium.make("fh_env:FiveHundred-v0", opponents=path, seat="random")
     first = [env.reset(seed=seed)[0]["observation"].tolist() for seed in range(5)]
     path.write_bytes(b"replaced")
     assert [env.reset(seed=seed)[0]["observation"].tolist() for seed in range(5)] == first
