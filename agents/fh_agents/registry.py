@@ -15,9 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fh_agents import restrictions
-from fh_agents.catalogue import BUILT_IN as BUILT_IN
-from fh_agents.catalogue import IMAGINED_BIDDER, RETIRED, files_of
-from fh_agents.catalogue import NEWEST as NEWEST
+from fh_agents.catalogue import BUILT_IN, IMAGINED_BIDDER, NEWEST, RETIRED, files_of
 from fh_agents.styles import with_style
 from fh_env import Agent, AgentError, Rules
 from fh_env.support.paths import tier_folder

@@ -7,7 +7,7 @@ import numpy as np
 from fh_agents.bots.club.bidding import choose_call
 from fh_agents.bots.club.weights import CLUB_V1
 from fh_agents.restrictions import barred_calls, checked
-from fh_agents.restrictions.natural import unnatural_bids as unnatural_bids
+from fh_agents.restrictions.natural import unnatural_bids
 from fh_env import Agent, Rules, View, Views
 from fh_env.agent import check_turn, name_of, notice_of
 from fh_env.core.arrays import as_tables

@@ -79,20 +79,6 @@ class KernelBackend:
             raise NotThisNetwork(f"its logits differ by up to {gap:.2g}")
 
 
-class CompiledNetwork:
-    """To be deleted."""
-
-    def __init__(
-        self, preset: str, width: int, blocks: int, weights: Sequence[Mapping[str, Matrix]], expected: Matrix, amx: bool
-    ) -> None:
-        self._backend = KernelBackend(Shape(preset, width, blocks, len(weights)), weights, expected, amx)
-
-    def logits(self, tables: Tables, where: Indices, threads: int = 1) -> Matrix:
-        """To be deleted."""
-        self._backend.threads = threads
-        return self._backend.logits(tables, where)
-
-
 @functools.cache
 def probes(preset: str) -> Tables:
     """Return some positions to try a network on, from every phase of a suit contract, no-trumps and each misère."""

@@ -45,11 +45,6 @@ class Tier:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
-    @property
-    def bar(self) -> bool:
-        """To be deleted."""
-        return bool(self.restrictions(Rules.of(next(iter(self.files)))))
-
     def with_style(self, restrictions: Iterable[str]) -> Self:
         """Return a copy that also keeps to these restrictions. Where they clash with its own, they prevail."""
         restrictions = checked(restrictions)
