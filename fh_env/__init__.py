@@ -5,6 +5,7 @@ from fh_env.batch import Batch
 from fh_env.core.arrays import STATE_SIZE
 from fh_env.core.history import HISTORY_SHAPE, HISTORY_TOKENS
 from fh_env.core.layout import OBSERVATION_SIZE, OBSERVATION_VERSION, decode
+from fh_env.core.options import RULES_FEATURES
 from fh_env.envs import registration
 from fh_env.envs.aec import env
 from fh_env.envs.parallel import parallel_env
@@ -34,6 +35,7 @@ __all__ = [
     "OBSERVATION_SIZE",
     "OBSERVATION_VERSION",
     "PRESETS",
+    "RULES_FEATURES",
     "STATE_SIZE",
     "Agent",
     "AgentError",

@@ -29,13 +29,15 @@ IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _TIER_MAKER = "fh_agents.networks.searching:make_tier"
 _WITH_STYLE = re.compile(rf"({'|'.join(restrictions.NAMES)})-(.+)", re.IGNORECASE | re.ASCII)
 _WITH_EFFORT = re.compile(r"(.+)@(\d{1,9})")
+_WITH_TEMPERATURE = re.compile(r"(.+)~(\d{1,3}(?:\.\d{1,6})?|\.\d{1,6})")
 
 
 def load(spec: str | os.PathLike[str], seed: int | None = None, **settings: Any) -> Agent:
     """Make the agent that a name, a tier's path or `module:attribute` stands for.
 
     `counter@200` is short for `load("counter", samples=200)`, and makes any tier search. The name of a restriction
-    before any of these, as in `sociable-club` or `no-misere-expert`, gives the agent that style.
+    before any of these, as in `sociable-club` or `no-misere-expert`, gives the agent that style. `expert~0.5` is
+    short for `load("expert", temperature=0.5)`, and makes any tier sample its moves.
 
     The attribute in `module:attribute` is an agent, or a class or function that makes one. It is given `settings`,
     and `seed` if it has a parameter of that name.
@@ -56,6 +58,9 @@ def own_tiers() -> dict[str, Path]:
 
 def full_name(spec: str) -> str:
     """Spell out the version of a built-in agent, for reports: `club` becomes `club-v1`. Other specs stay as given."""
+    sampling = _WITH_TEMPERATURE.fullmatch(spec)
+    if sampling:
+        return f"{full_name(sampling[1])}~{sampling[2]}"
     styles, name, effort = _parts_of(spec)
     if name.lower() not in NEWEST:
         return spec
@@ -100,6 +105,7 @@ class Pinned:
     built_in: str | None = None
     """The versioned name of an agent that ships."""
     styles: tuple[str, ...] = ()
+    temperature: float | None = None
 
     @property
     def digest(self) -> str | None:
@@ -132,9 +138,13 @@ class Pinned:
         if self.samples is not None:
             settings = {"samples": self.samples} | settings
         maker = import_users(self.maker)
+        temperature = self.temperature
         if self.maker == _TIER_MAKER:
             maker = functools.partial(maker, *self._name_and_files())
-        agent = _make(self.name, maker, seed, settings)
+            temperature = settings.pop("temperature", temperature)
+        agent: Any = _make(self.name, maker, seed, settings)
+        if temperature is not None:
+            agent = agent.with_temperature(temperature, seed)
         return with_style(agent, self.styles) if self.styles else agent
 
     def _name_and_files(self) -> tuple[str, Mapping[str, "Path | TierFile"]]:
@@ -151,6 +161,12 @@ def pin(spec: str | os.PathLike[str]) -> Pinned:
     if not isinstance(spec, str | os.PathLike):
         raise AgentError(f"an agent is a name, a tier's path or an object with act(view), not {spec!r:.60}")
     spec = os.fspath(spec).strip()
+    sampling = _WITH_TEMPERATURE.fullmatch(spec)
+    if sampling and not _is_a_file(spec):
+        plain = pin(sampling[1])
+        if plain.maker != _TIER_MAKER:
+            raise AgentError(printable(f"{plain.name} is not a tier, so it cannot sample at a temperature"))
+        return dataclasses.replace(plain, name=spec, temperature=float(sampling[2]))
     styles, name, effort = _parts_of(spec)
     if name.lower() in RETIRED:
         raise AgentError(f"{name.lower()} has been retired: use {successor(spec)} instead")

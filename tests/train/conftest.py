@@ -44,7 +44,8 @@ def iteration_of():
             **{"imitation": 0, "coaching": 0, "partner": "self", "opponents": "self"} | changes
         )
         rng = np.random.default_rng(0)
-        players = Players(rules, {name: pin(name) for name in settings.agents}, [network], restrictions, None, rng)
-        return Iteration(rules, settings, Learner(network, critic, auxiliary, restrictions), players, 0.5, 10**6, rng)
+        learner = Learner(network, critic, auxiliary, restrictions)
+        players = Players(rules, {name: pin(name) for name in settings.agents}, [learner], None, rng)
+        return Iteration(rules, settings, learner, players, 0.5, 10**6, rng)
 
     return make

@@ -22,6 +22,7 @@ from helpers import fh
 
 STAGES = [stage.name for stage in plan(read_recipe("expert"))]
 TINY = {"scale": 1e-5, "tables": 32, "width": 32, "blocks": 1, "evaluations": 1, "evaluation_deals": 20}
+TINY["warm_up"] = 32
 
 
 @pytest.mark.parametrize("preset", ["australian", "three_player"])

@@ -65,12 +65,12 @@ def test_a_tier_of_specialists_asks_the_right_one_and_gives_them_all_back(tmp_pa
     write_tier(path, network, PRESETS["australian"], {})
     file, asked = fh_agents.load(path).file(PRESETS["australian"]), set()
     for batch in positions("australian"):
-        seen = batch.observation, batch.action_mask
+        seen = {"observation": batch.observation, "action_mask": batch.action_mask}
         for number, rows in routes(specialists, batch.tables, np.arange(len(batch))):
             asked.add(number)
-            logits, beliefs = masked(TierGraph(network[number]), *(array[rows] for array in seen))
-            assert torch.allclose(torch.from_numpy(file.logits(*seen)[rows]).softmax(1), logits.softmax(1), atol=1e-3)
-            assert np.allclose(file.beliefs(*seen)[rows], beliefs, atol=1e-4)
+            logits, beliefs = masked(TierGraph(network[number]), *(array[rows] for array in seen.values()))
+            assert torch.allclose(torch.from_numpy(file.logits(seen)[rows]).softmax(1), logits.softmax(1), atol=1e-3)
+            assert np.allclose(file.beliefs(seen)[rows], beliefs, atol=1e-4)
     assert asked == set(range(specialists))
     torch.testing.assert_close(network_in_tier(path).state_dict(), network.state_dict())
 

@@ -42,7 +42,7 @@ class Config(StageSettings):
     model: str = ""
     """Your own torch module, as module:Class, in place of the built-in network."""
     init: str = ""
-    """Start from this run, checkpoint or tier, and take its model, its size and its restrictions."""
+    """Start from this run, checkpoint or tier, and take its model, its size, its restrictions and the like."""
     init_tricks: str = ""
     """Take the specialist for tricks from this run or tier instead."""
     init_miseres: str = ""
@@ -51,6 +51,10 @@ class Config(StageSettings):
     """Start the exploiter from this run or tier, and not as a copy of the learner."""
     restrictions: str = ""
     """The restrictions on the calls of the learner and its tier, such as 'natural,certain-tricks'."""
+    house_share: float = Field(0.0, ge=0, le=0.5)
+    """The share of hands that are dealt under house options. The built-in network is then told which."""
+    prune_equals: bool = True
+    """Consider only the lowest of equal cards. That learns faster, but leaves no room to signal with them."""
 
     yardstick: str = "club"
     """The opponent in the regular evaluations."""

@@ -23,6 +23,8 @@ from fh_train.storage.networks import network_in, new_network
 from fh_train.trainer import Trainer, seeded_torch
 
 _SPECIALIST_FROM = {"init_tricks": TRICKS, "init_miseres": MISERES}
+USUAL_HOUSE_SHARE = 0.4  # For training on from a tier that reads the house options, so that it does not forget them.
+_INHERITED_UNLESS_GIVEN = "restrictions", "house_share", "prune_equals"
 
 
 @dataclasses.dataclass
@@ -41,7 +43,7 @@ def first_state(config: Config) -> State:
         config, network = first_network(config)
         check_trainable(network, rules)
     if config.model:  # The built-in network's export is tested.
-        to_tier(network, rules, lowest_of_equals=True)
+        to_tier(network, rules, lowest_of_equals=config.prune_equals)
 
     trainer = Trainer(spelled_out(config), network, Group())
     if config.init and trainer.learner.auxiliary:
@@ -54,7 +56,7 @@ def first_state(config: Config) -> State:
 def first_network(config: Config) -> tuple[Config, nn.Module]:
     """The network that a run starts with, and its settings with whatever `init` brings to them."""
     if not config.init:
-        return config, new_network(config, plan(config)[0].settings.specialists)
+        return config, new_network(config, plan(config)[0].settings.specialists, config.house_share > 0)
     source = _source(config, "init")
     config = _inheriting(config, source.config)
     network = source.network
@@ -76,7 +78,7 @@ def _inheriting(config: Config, source: Config) -> Config:
     if config.model not in ("", source.model):
         raise ConfigError(f"init holds {source.model or 'the built-in network'}, but model is {config.model}")
     inherited = {"model": source.model, **model_settings(source).model_dump()}
-    return Config(**{"restrictions": source.restrictions} | config.given | inherited)
+    return Config(**{name: getattr(source, name) for name in _INHERITED_UNLESS_GIVEN} | config.given | inherited)
 
 
 def _inherit_auxiliary(trainer: Trainer, source: _Source) -> None:
@@ -106,7 +108,7 @@ def _source(config: Config, setting: str) -> _Source:
     else:
         source = _tier_source(_tier(name, setting), config.rules)
     if type(source.network) is Network:
-        source.network = transplant(source.network, Rules.of(config.rules))
+        source.network = transplant(source.network, Rules.of(config.rules), reads_rules=config.house_share > 0)
     elif source.config.rules != config.rules:
         raise ConfigError(f"{setting} is a network for {source.config.rules}, but rules is {config.rules}")
     return source
@@ -116,8 +118,13 @@ def _tier_source(tier: Tier, wanted: str) -> _Source:
     preset = wanted if wanted in tier.files else next(iter(tier.files))
     file = tier.file(Rules.of(preset))
     network = network_in_tier(file.path)
-    size = {"width": network.shape.width, "blocks": network.shape.blocks}
-    return _Source(Config(rules=preset, restrictions=",".join(tier.restrictions(Rules.of(preset))), **size), network)
+    config = Config(
+        rules=preset,
+        restrictions=",".join(tier.restrictions(Rules.of(preset))),
+        house_share=USUAL_HOUSE_SHARE if network.reads_rules else 0.0,
+        prune_equals=file.lowest_of_equals,
+    )
+    return _Source(config.updated({"width": network.shape.width, "blocks": network.shape.blocks}), network)
 
 
 def _tier(name: str, setting: str) -> Tier:

@@ -16,8 +16,7 @@ from fh_env.core.cards import HAND_SIZE, NO_TRUMPS
 from fh_env.core.table import OVER, Tables
 from fh_env.notation.names import SOUTH
 from fh_env.support.progress import progress_bar
-from fh_train.models.backends import policy_of
-from fh_train.storage.logs import Logs
+from fh_train.storage.logs import COUNTS, Logs
 from fh_train.trainer import Outcome, Trainer
 
 # Of the hands in which the learner, as South, makes no bid.
@@ -89,9 +88,9 @@ class Monitor:
             record = trainer.records[-1]
             self._console.print(f"Finished {stage.name}: {record.hands:,} hands in {record.seconds:,.0f} s")
 
-        self._logs.add(trainer.iteration, trainer.hands, trainer.decisions, stage.name, figures)
+        counts = {name: getattr(trainer, name) for name in COUNTS}
+        self._logs.add(counts, stage.name, figures)
         if self._callback:
-            counts = {"iteration": trainer.iteration, "hands": trainer.hands, "decisions": trainer.decisions}
             self._callback(figures | counts)
         self._clock = time.perf_counter()
 
@@ -100,7 +99,7 @@ class Monitor:
 
     def _evaluate(self, label: str) -> dict[str, float]:
         trainer, config = self._trainer, self._trainer.config
-        agent = policy_of(trainer.network, config.restriction_names)
+        agent = trainer.learner.policy()
         yardstick = self._yardstick.load(TUNING_SEED)
         deals = config.evaluation_deals
         margin = fh_eval.duplicate(agent, yardstick, rules=config.rules, deals=deals, seed=TUNING_SEED).margin

@@ -12,8 +12,9 @@ import torch
 from rich.console import Console
 
 import fh_agents
+from fh_agents.networks.tier import Tier
 from fh_env import Rules
-from fh_env.agent import give_notice
+from fh_env.agent import CompiledAgent, give_notice
 from fh_env.support.locks import locked
 from fh_env.support.signals import polite_stop
 from fh_env.support.words import quoted
@@ -33,7 +34,7 @@ from fh_train.trainer import Outcome, Trainer
 LOCK = ".lock"
 TIER = "tier.onnx"
 
-_FIXED_FOR_THE_RUN = "rules", "model", "restrictions", *INITS
+_FIXED_FOR_THE_RUN = "rules", "model", "restrictions", "house_share", "prune_equals", *INITS
 _FIXED_FOR_A_STAGE = "algorithm", "specialists"
 
 Prepare = Callable[[contextlib.ExitStack], State]
@@ -43,7 +44,8 @@ Prepare = Callable[[contextlib.ExitStack], State]
 def start(run: Path, config: Config, console: Console | None = None, callback: Callback | None = None) -> Trainer:
     """Train in a new folder, to the end or until Ctrl-C, and return the trainer as it then stands.
 
-    `callback` is given a dict of each iteration's figures, with the run's `iteration`, `hands` and `decisions` so far.
+    `callback` is given a dict of each iteration's figures, with the run's `iteration`, `hands`, `decisions` and
+    `core_seconds` so far.
     """
     run = Path(run)
 
@@ -197,8 +199,16 @@ def _check_unused(run: Path) -> None:
 def _check_usable(config: Config) -> None:
     """Better to hear now than in the last stage."""
     device_named(config.device)
-    for name in sorted({config.yardstick}.union(*(stage.settings.agents for stage in plan(config)))):
-        give_notice(fh_agents.load(name, seed=0), Rules.of(config.rules))
+    players = {name for stage in plan(config) for name in stage.settings.agents}
+    for name in sorted({config.yardstick, *players}):
+        agent = fh_agents.load(name, seed=0)
+        give_notice(agent, Rules.of(config.rules))
+        if name not in players:
+            continue
+        if hasattr(agent, "end_hand"):
+            raise ConfigError(f"{name} remembers its hands, and training forks them: it can only be the yardstick")
+        if config.house_share and not (isinstance(agent, CompiledAgent) or type(agent) is Tier):
+            raise ConfigError(f"with a house_share only tiers and plain bots can play, and {name} is neither")
 
 
 def _check_changes(run: Path, before: Config, after: Config) -> None:

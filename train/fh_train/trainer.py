@@ -35,7 +35,6 @@ from fh_train.rollouts.iteration import Iteration
 from fh_train.rollouts.seating import Players
 from fh_train.settings import POOL, SELF
 from fh_train.stages import Stage, plan
-from fh_train.starts.openings import openings
 from fh_train.storage.migrations import State
 from fh_train.storage.networks import network_in, probe_of
 
@@ -119,6 +118,8 @@ class Trainer:
             "records": [dataclasses.asdict(record) for record in self.records],
             "commits": self.commits,
             "network": self.network.state_dict(),
+            "specialists": self.network.shape.specialists if type(self.network) is Network else 1,
+            "reads_rules": type(self.network) is Network and self.network.reads_rules,
             "probe": probe_of(self.network, self.rules) if self.config.model else None,
             "optimizers": [optimizer.state_dict() for optimizer in self.descent.optimizers],
             "pool": [past.state_dict() for past in self.pool],
@@ -143,6 +144,11 @@ class Trainer:
     def decisions(self) -> int:
         """The number of the learner's decisions so far, in all stages and processes."""
         return sum(record.decisions for record in self.records)
+
+    @property
+    def core_seconds(self) -> float:
+        """The processor time so far, in all stages and processes."""
+        return sum(record.core_seconds for record in self.records)
 
     @property
     def stage_progress(self) -> float:
@@ -171,7 +177,7 @@ class Trainer:
         settings, rng = iteration.settings, iteration.rng
         activity, algorithm = self._algorithm_for(iteration)
 
-        tables = openings(self.rules, self.group.share_of(settings.tables), settings.forced, rng, settings.unusual)
+        tables = iteration.deal(self.group.share_of(settings.tables), settings.forced, settings.unusual)
         freely_bid = tables["move_count"] == 0
         with seeded_torch(int(rng.integers(2**63)), self.device):
             samples = algorithm.collect(tables)
@@ -194,9 +200,8 @@ class Trainer:
         with seeded_torch(self.config.seed):
             critic = Critic(self.rules) if needs_critic else None
             auxiliary = self.algorithm.auxiliary_network(self.rules)
-        self.learner = Learner(
-            self.network, critic, auxiliary, self.config.restriction_names, settings.belief_weight > 0
-        )
+        restrictions, learns_beliefs = self.config.restriction_names, settings.belief_weight > 0
+        self.learner = Learner(self.network, critic, auxiliary, restrictions, learns_beliefs, self.config.prune_equals)
         self.learner.to(self.device)
         self.exploiter = copy.deepcopy(self.network) if settings.has_exploiter else None
         self.pool: collections.deque[nn.Module] = collections.deque(maxlen=settings.pool_size)
@@ -214,21 +219,25 @@ class Trainer:
 
     def _next_iteration(self) -> Iteration:
         """In its own turn the exploiter learns, free to bid as it likes, against a pool of just the run's network."""
-        record, restrictions = self.records[-1], self.config.restriction_names
-        rng = np.random.default_rng([self.config.seed, self.group.rank, self.iteration])
-        settings, learner, pool = self.stage.settings, self.learner, self.pool
-        if self.exploiter is not None and (record.iterations + 1) % EXPLOITER_PERIOD == 0:
+        record, settings, learner = self.records[-1], self.stage.settings, self.learner
+        is_imitating = self.stage_progress < settings.imitation
+        if not is_imitating and (not self.pool or record.iterations % settings.pool_period == 0):
+            self.pool.append(copy.deepcopy(self.network))
+        pool = [learner.with_model(past, learner.restrictions) for past in self.pool]
+        exploiter = None if self.exploiter is None else learner.with_model(self.exploiter, restrictions=())
+        if exploiter is not None and (record.iterations + 1) % EXPLOITER_PERIOD == 0:
             settings = settings.model_copy(update=_AS_EXPLOITER)
-            learner = Learner(self.exploiter, learner.critic, learner.auxiliary, (), learner.learns_beliefs)
-            pool = collections.deque([self.network])
-        players = Players(self.rules, self.agents, pool, restrictions, self.exploiter, rng)
-        return Iteration(self.rules, settings, learner, players, self.stage_progress, record.hands, rng)
+            pool = [learner]
+            learner = exploiter
+
+        rng = np.random.default_rng([self.config.seed, self.group.rank, self.iteration])
+        players = Players(self.rules, self.agents, pool, exploiter, rng)
+        progress, house_share = self.stage_progress, self.config.house_share
+        return Iteration(self.rules, settings, learner, players, progress, record.hands, rng, house_share)
 
     def _algorithm_for(self, iteration: Iteration) -> tuple[str, Algorithm]:
         if iteration.progress < iteration.settings.imitation:
             return "imitation", Imitation(iteration)
-        if not self.pool or self.records[-1].iterations % iteration.settings.pool_period == 0:
-            self.pool.append(copy.deepcopy(self.network))
         return "coaching" if iteration.is_coached else "self-play", self.algorithm(iteration)
 
     def _count(self, own_decisions: int, clocks: "_Clocks") -> int:

@@ -47,7 +47,7 @@ class KernelBackend:
         threads: int = 1,
     ) -> None:
         self.threads = threads
-        wiring = wiring_for(shape.preset)
+        wiring = wiring_for(shape.preset, shape.reads_rules)
         try:
             self._specialists = [compiled(wiring, shape.width, shape.blocks, own, use_amx) for own in weights]
         except (KeyError, ValueError) as error:

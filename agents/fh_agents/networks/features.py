@@ -19,13 +19,15 @@ from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID, MISERE, OPEN_MISER
 from fh_env.core.cards import JACK, JOKER, JOKER_LEAD, NO_TRUMPS, RANKS, STRAINS, SUITS, suit_order
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.observe import observe, write_observation
+from fh_env.core.options import RULES_SIZE, write_options
 from fh_env.core.table import Tables
 from fh_env.rules import Rules
 
-# Features are picked from the observation, followed by the action mask, a zero and a one.
+# Features are picked from the observation, followed by the action mask, a zero, a one and the house options.
 MASK = layout.OBSERVATION_SIZE
 ZERO = MASK + ACTION_COUNT
 ONE = ZERO + 1
+OPTIONS = ONE + 1
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -70,8 +72,8 @@ class Features(NamedTuple):
 
 
 @functools.cache
-def wiring_for(preset: str) -> Wiring:
-    """Return the index tables for a preset."""
+def wiring_for(preset: str, reads_rules: bool = False) -> Wiring:
+    """Return the index tables for a preset. With `reads_rules`, the house options end the table's features."""
     rules = Rules.of(preset)
     # The longest row is a red suit, with the Joker and the left bower.
     places = (rules.cards >> ((SUITS - 1) * RANKS)).bit_count() + 1
@@ -89,10 +91,13 @@ def wiring_for(preset: str) -> Wiring:
         slots[trumps, actions] = row * row_slots + places + np.arange(SUIT_ACTIONS)
         suit_sources.append(_suit_sources(rules, trumps, suit, cards[trumps, row].tolist()))
 
+    table_sources = _table_sources(rules)
+    if reads_rules:
+        table_sources += range(OPTIONS, OPTIONS + RULES_SIZE)
     return Wiring(
         cards=cards,
         suit_sources=np.array(suit_sources, np.uint16).reshape(STRAINS, SUITS, -1),
-        table_sources=np.array(_table_sources(rules), np.uint16),
+        table_sources=np.array(table_sources, np.uint16),
         slots=slots,
         places=places,
         suit_features=len(CLOSED_PLANES) * places + len(suit_sources[0]),
@@ -189,12 +194,13 @@ def encode_tables(wiring: Wiring, tables: Tables, where: Indices, features: Feat
     for n in range(len(where)):
         table = tables[where[n]]
         observe(table, table.to_act, source, source[MASK:])
+        write_options(table, source[OPTIONS:])
         _encode(wiring, source, n, features)
 
 
 @kernel
 def _new_source() -> NDArray[np.int8]:
-    source = np.zeros(ONE + 1, np.int8)
+    source = np.zeros(OPTIONS + RULES_SIZE, np.int8)
     source[ONE] = 1
     return source
 

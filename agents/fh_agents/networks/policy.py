@@ -1,5 +1,6 @@
 """A network as a player: the one policy that tiers, searches and the trainer all use, over any back end."""
 
+import math
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -13,7 +14,12 @@ from fh_env import View, Views
 from fh_env.agent import TurnTaker, check_turn
 from fh_env.core.arrays import take
 from fh_env.core.batched import Flags, Indices, apply_at
-from fh_env.core.table import AUCTION, Tables
+from fh_env.core.bids import ACTION_COUNT
+from fh_env.core.bits import count, has, lowest
+from fh_env.core.chance import uniform
+from fh_env.core.native.jit import large_kernel
+from fh_env.core.table import AUCTION, OVER, Tables
+from fh_env.core.turn import apply, choices, first_choice
 
 _LEAST_LOGIT = np.float32(-1e30)
 
@@ -33,9 +39,11 @@ class Policy(TurnTaker):
 
     It is an agent, and can also move straight on whole tables, which is quicker.
 
-    Set `lowest_of_equals` if the network has learned only the lowest of equal cards, as all that `fh train` makes have.
+    Set `lowest_of_equals` if the network has learned only the lowest of equal cards, as `fh train` teaches by default.
     Set `share_answers` to run the network once for all the tables that give the seat the same observation, as many of a
     search's do. That is right only for a network that reads nothing else, such as the history.
+
+    With a `temperature` above 0 it samples its move instead. The draw depends only on `seed` and on what the seat sees.
     """
 
     stateless = True
@@ -48,11 +56,15 @@ class Policy(TurnTaker):
         *,
         lowest_of_equals: bool = False,
         share_answers: bool = False,
+        temperature: float = 0.0,
+        seed: int = 0,
     ) -> None:
         self.backend = backend
         self.restrictions = checked(restrictions)
         self.lowest_of_equals = lowest_of_equals
         self.share_answers = share_answers
+        self.temperature = temperature
+        self.seed = seed
 
     def logits(self, tables: Tables, where: Indices) -> Matrix:
         """Return `[n, action]` logits at each chosen table, with minus infinity for a move that it never makes."""
@@ -82,24 +94,59 @@ class Policy(TurnTaker):
         choosing = np.flatnonzero(considered.sum(1) > 1)
         if len(choosing):
             logits = self.backend.logits(views.tables, choosing)
-            actions[choosing] = _masked(logits, considered[choosing]).argmax(1)
+            actions[choosing] = self._choose(_masked(logits, considered[choosing]), views.tables, choosing)
         return actions
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
-        """Move for a set of seats at each table as far as one choice, and return the number of moves made.
-
-        Where all its legal cards are equals, it plays the lowest without running the network.
-        """
+        """Move for a set of seats at each table as far as one choice, and return the number of moves made."""
         moves_before = tables["move_count"].sum()
-        choosing = next_choices(tables, seats)
+        choosing = make_forced_moves(tables, seats, self.lowest_of_equals)
         if len(choosing):
-            apply_at(tables, choosing, self.logits(tables, choosing).argmax(1))
+            apply_at(tables, choosing, self._choose(self.logits(tables, choosing), tables, choosing))
         return int(tables["move_count"].sum() - moves_before)
+
+    def _choose(self, logits: Matrix, tables: Tables, where: Indices) -> Indices:
+        if self.temperature:
+            logits = logits + self.temperature * _gumbel_noise(fingerprints(tables, where), np.uint64(self.seed))
+        moves: Indices = logits.argmax(1)
+        return moves
 
     def _masked_logits(self, tables: Tables, where: Indices) -> Matrix:
         return _masked(self.backend.logits(tables, where), self.considered(tables, where))
 
 
+def make_forced_moves(tables: Tables, seats: Indices, lowest_of_equals: bool) -> Indices:
+    """Make the moves of a set of seats that leave a policy no choice, and return the tables that wait for one."""
+    return next_choices(tables, seats) if lowest_of_equals else _next_legal_choices(tables, seats)
+
+
 def _masked(logits: Matrix, considered: Flags) -> Matrix:
     # A graph may rule out every call that a restriction leaves, and one of those must still be the best.
     return np.where(considered, np.maximum(logits, _LEAST_LOGIT), -np.inf)
+
+
+@large_kernel
+def _next_legal_choices(tables: Tables, seats: Indices) -> Indices:
+    waiting = np.empty(len(tables), np.int64)
+    found = 0
+    for i in range(len(tables)):
+        table = tables[i]
+        while table.phase != OVER and has(seats[i], table.to_act):
+            if count(choices(table)) > 1:
+                waiting[found] = i
+                found += 1
+                break
+            apply(table, first_choice(table) + lowest(choices(table)))
+    return waiting[:found]
+
+
+@large_kernel
+def _gumbel_noise(positions: Indices, seed: np.uint64) -> Matrix:
+    """Return noise for each action that is fixed by a position's hash. The best noisy logit is a sample."""
+    noise = np.empty((len(positions), ACTION_COUNT), np.float32)
+    rng = np.empty(1, np.uint64)
+    for n in range(len(positions)):
+        rng[0] = np.uint64(positions[n]) ^ seed
+        for action in range(ACTION_COUNT):
+            noise[n, action] = -math.log(1e-12 - math.log(1 - uniform(rng)))
+    return noise

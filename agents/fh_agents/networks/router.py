@@ -21,6 +21,8 @@ class Shape(NamedTuple):
     width: int
     blocks: int
     specialists: int = 1
+    reads_rules: bool = False
+    """Whether it is told the house options."""
 
 
 def routes(specialists: int, tables: Tables, where: Indices) -> Iterator[tuple[int, Indices]]:

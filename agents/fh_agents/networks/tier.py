@@ -21,7 +21,10 @@ from fh_env import ACTIONS, AgentError, AgentWarning, Rules, View, Views
 from fh_env.agent import check_turn
 from fh_env.core.arrays import as_tables
 from fh_env.core.batched import Indices
+from fh_env.core.chance import streams
 from fh_env.support.words import in_a_list, printable
+
+MAX_TEMPERATURE = 100
 
 
 class Tier:
@@ -35,6 +38,8 @@ class Tier:
     def __init__(self, name: str, files: Mapping[str, Path | TierFile]) -> None:
         self.name = name
         self.styles: tuple[str, ...] = ()
+        self.temperature = 0.0
+        self._sampling_seed = 0
         self.files = {preset: file.path if isinstance(file, TierFile) else file for preset, file in files.items()}
         self._held = {preset: file for preset, file in files.items() if isinstance(file, TierFile)}
         self._opened = dict(self._held)
@@ -53,6 +58,21 @@ class Tier:
         styled.styles = restrictions + self.styles
         return styled
 
+    def with_temperature(self, temperature: float, seed: int | None = None) -> Self:
+        """Return a copy that samples its moves, with its logits divided by `temperature`. At 0 it makes the likeliest.
+
+        A move depends only on the seed and the view, so asking again gives the same one.
+        """
+        if type(self) is not Tier:
+            raise AgentError(f"{self.name} searches, so it cannot also sample at a temperature")
+        if not 0 <= temperature <= MAX_TEMPERATURE:
+            raise AgentError(f"a temperature is from 0 to {MAX_TEMPERATURE}, not {temperature}")
+        sampling = copy.copy(self)
+        sampling.name = f"{self.name}~{temperature:g}"
+        sampling.temperature = temperature
+        sampling._sampling_seed = int(streams(seed)[0])
+        return sampling
+
     def check(self, rules: Rules) -> None:
         """Raise `AgentError` unless the tier has a network for the preset of these rules."""
         if rules.preset not in self.files:
@@ -60,9 +80,9 @@ class Tier:
 
     def notice(self, rules: Rules) -> str | None:
         """Return a warning for the user if these rules have options that are new to it. It refuses other presets."""
-        trained_for = self.file(rules).rules
-        options = sorted(trained_for.house_options.keys() | rules.house_options.keys())
-        new = [name for name in options if getattr(rules, name) != getattr(trained_for, name)]
+        file = self.file(rules)
+        options = sorted(file.rules.house_options.keys() | rules.house_options.keys())
+        new = [name for name in options if not file.was_trained_for(name, getattr(rules, name))]
         if not new:
             return None
         settings = ", ".join(f"{name}={getattr(rules, name)}" for name in new)
@@ -84,14 +104,16 @@ class Tier:
 
         That runs in kernels where it can. They round otherwise than `act` does, so a near tie may fall differently.
         """
-        return quickest_policy(self.file(rules), self.restrictions(rules))
+        return self._sampling(quickest_policy(self.file(rules), self.restrictions(rules)))
 
     def act(self, view: View) -> int:
-        """Return the network's likeliest move."""
+        """Return the network's likeliest move, or a sample if the tier has a temperature."""
+        if self.temperature:
+            return int(self.act_batch(Views.of(view))[0])
         return int(self._logits(view).argmax())
 
     def act_batch(self, views: Views) -> Indices:
-        """Return the network's likeliest move for each view."""
+        """Return a move for each view, as `act` does."""
         check_turn(self.name, views.tables)
         return self._graph_policy(views.rules).act_batch(views)
 
@@ -104,7 +126,12 @@ class Tier:
 
     def _graph_policy(self, rules: Rules) -> Policy:
         """The graph defines a tier's moves, since it is the same on every processor."""
-        return Policy(OnnxBackend(self.file(rules)), self.restrictions(rules))
+        return self._sampling(Policy(OnnxBackend(self.file(rules)), self.restrictions(rules)))
+
+    def _sampling(self, policy: Policy) -> Policy:
+        policy.temperature = self.temperature
+        policy.seed = self._sampling_seed
+        return policy
 
     def _logits(self, view: View) -> Matrix:
         policy = self._graph_policy(view.rules)
@@ -120,7 +147,7 @@ def quickest_policy(file: TierFile, restrictions: Iterable[str] = ()) -> Policy:
     return Policy(
         kernels or OnnxBackend(file),
         restrictions,
-        lowest_of_equals=kernels is not None,  # The graph sees to that itself.
+        lowest_of_equals=file.lowest_of_equals,
         share_answers="history" not in file.inputs,
     )
 

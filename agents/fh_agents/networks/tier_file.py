@@ -9,7 +9,7 @@ import json
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from fh_agents import restrictions
 from fh_agents.networks.router import MISERES, Shape
 from fh_env import ACTIONS, HISTORY_SHAPE, OBSERVATION_SIZE, OBSERVATION_VERSION, AgentError, FhError, Rules
 from fh_env.core.cards import CARDS
+from fh_env.core.options import RULES_SIZE
 from fh_env.core.table import MAX_SEATS
 from fh_env.support.words import in_a_list, printable
 
@@ -34,7 +35,12 @@ TIER_VERSION = 2
 METADATA_KEY = "fh_env"
 MAX_TIER_BYTES = 512 * 2**20
 MAX_METADATA_CHARACTERS = 2**20
-INPUTS = {"observation": (OBSERVATION_SIZE,), "action_mask": (len(ACTIONS),), "history": HISTORY_SHAPE}
+INPUTS = {
+    "observation": (OBSERVATION_SIZE,),
+    "action_mask": (len(ACTIONS),),
+    "history": HISTORY_SHAPE,
+    "rules": (RULES_SIZE,),
+}
 OUTPUTS = {"logits": (len(ACTIONS),), "beliefs": (CARDS, MAX_SEATS)}
 
 _VERSIONS_READ = {"version": (1, TIER_VERSION), "observation_version": (OBSERVATION_VERSION,)}
@@ -92,24 +98,35 @@ class TierFile:
         sizes: list[Any] = [network.get("width"), network.get("blocks"), network.get("specialists", 1)]
         if not all(isinstance(size, int) and size > 0 for size in sizes):
             return None
-        shape = Shape(self.rules.preset, *sizes)
+        shape = Shape(self.rules.preset, *sizes)._replace(reads_rules="rules" in self.inputs)
         return shape if shape.specialists <= MISERES + 1 else None
 
-    def logits(self, observations: Rows, masks: Rows, histories: Rows | None = None) -> NDArray[np.float32]:
+    @property
+    def lowest_of_equals(self) -> bool:
+        """Whether the network has learned only the lowest of equal cards. In version 1, all from `fh train` have."""
+        return bool(self.metadata.get("lowest_of_equals", "recipe" in self.metadata))
+
+    def was_trained_for(self, option: str, value: Any) -> bool:
+        """Say whether the network has met this value of a house option in its training."""
+        also = self.metadata.get("house_options")
+        values = also.get(option) if isinstance(also, dict) else None
+        return value == getattr(self.rules, option) or (isinstance(values, list) and value in values)
+
+    def logits(self, inputs: Mapping[str, Rows]) -> NDArray[np.float32]:
         """Return a logit for each action, with minus infinity where it is illegal. No restriction is applied.
 
-        `histories` is needed only if `inputs` has `history`.
+        `inputs` holds the action mask, and whatever else the graph takes.
         """
-        legal = masks.astype(bool)
-        logits = np.where(legal, self._run("logits", observations, masks, histories), -np.inf)
+        legal = inputs["action_mask"].astype(bool)
+        logits = np.where(legal, self._run("logits", inputs), -np.inf)
         best = logits.max(1)[legal.any(1)]
         if not np.isfinite(best).all():
             raise self._fault("its logits are not finite numbers")
         return logits
 
-    def beliefs(self, observations: Rows, masks: Rows, histories: Rows | None = None) -> NDArray[np.float32]:
+    def beliefs(self, inputs: Mapping[str, Rows]) -> NDArray[np.float32]:
         """Return, for each card, the chance that it is with nobody, or with each seat to the left in turn."""
-        return self._run("beliefs", observations, masks, histories)
+        return self._run("beliefs", inputs)
 
     def _fault(self, reason: str) -> AgentError:
         return _refusal(f"{self.path} cannot be used as a tier: {reason}")
@@ -172,12 +189,11 @@ class TierFile:
                 raise self._fault(f"its {given.name} must be int8 or float32, shaped [any, {sizes}]")
         return {given.name: _INPUT_TYPES[given.type] for given in inputs}
 
-    def _run(self, output: str, *arrays: Any) -> NDArray[np.float32]:
-        named = dict(zip(INPUTS, arrays, strict=True))
-        results = np.empty((len(arrays[0]), *OUTPUTS[output]), np.float32)
+    def _run(self, output: str, inputs: Mapping[str, Rows]) -> NDArray[np.float32]:
+        results = np.empty((len(inputs["action_mask"]), *OUTPUTS[output]), np.float32)
         for start in range(0, len(results), _CHUNK):
             rows = slice(start, start + _CHUNK)
-            feed = {name: named[name][rows].astype(kind, copy=False) for name, kind in self.inputs.items()}
+            feed = {name: inputs[name][rows].astype(kind, copy=False) for name, kind in self.inputs.items()}
             try:
                 (result,) = self._session.run([output], feed)
             except Exception as error:

@@ -103,7 +103,7 @@ def test_the_kernels_agree_with_the_graph_run_on_each_seats_own_view(preset):
     views = [Game.from_table(file.rules, table).view() for table in tables]
     observations = np.array([view.observation for view in views])
     masks = np.array([view.action_mask for view in views])
-    expected = file.logits(observations, masks)
+    expected = file.logits({"observation": observations, "action_mask": masks})
     considered = expected > -1000  # The graph itself rules out the higher of equal cards.
 
     policy = quickest_policy(file)

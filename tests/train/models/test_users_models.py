@@ -112,7 +112,7 @@ def test_a_model_that_was_edited_after_training_is_not_passed_off_as_the_same(tm
         ("Absent", "cannot import .* no attribute 'Absent'"),
         ("SIZE", "must be a class"),
         ("Needy", "cannot make the model .*'width'"),
-        ("Unnamed", "takes 'x', but the inputs are observation, action_mask, history"),
+        ("Unnamed", "takes 'x', but the inputs are observation, action_mask, history, rules"),
         ("Raising", "fails on a batch .* RuntimeError"),
         ("Narrow", r"logits of shape \[\d+, 10\], not \[\d+, 85\]"),
         ("WideValue", "value of shape"),

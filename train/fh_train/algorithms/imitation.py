@@ -36,7 +36,9 @@ class Imitation(Algorithm):
         rows = np.arange(len(where))
         move_at(self.iteration.teacher, self.iteration.rules, after, rows)
         moves = after["moves"][rows, after["move_count"] - 1]
-        return lowest_equals(tables, where, moves), np.zeros(len(where), np.float32)
+        if self.learner.prunes_equals:
+            moves = lowest_equals(tables, where, moves)
+        return moves.astype(np.int64), np.zeros(len(where), np.float32)
 
     def losses(self, batch: Indices) -> Losses:
         """The cross-entropy of the teacher's moves, with label smoothing."""

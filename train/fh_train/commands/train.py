@@ -35,7 +35,7 @@ def train(
     **flags: Any,
 ) -> None:
     """Train the built-in network, or a model of your own, by self-play. Flags override the recipe in every stage."""
-    changes = {name: value for name, value in flags.items() if value is not None} | _assigned(assignments or [])
+    changes = {name: value for name, value in flags.items() if value is not None} | parse_assignments(assignments)
     written = None if recipe is None else read_recipe(recipe)
     need("train", "torch", "tensorboard", "onnxscript")
     if not resume:
@@ -59,9 +59,10 @@ def train(
         print(f"To load it by a name:  fh export {quoted(run)} --name NAME")
 
 
-def _assigned(assignments: list[str]) -> dict[str, str]:
+def parse_assignments(assignments: list[str] | None) -> dict[str, Any]:
+    """The settings that `--set` gives. Their values stay text until they are checked."""
     settings = {}
-    for assignment in assignments:
+    for assignment in assignments or []:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise ConfigError(f"write --set NAME=VALUE, not {assignment!r:.60}")

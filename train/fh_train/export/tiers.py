@@ -14,6 +14,7 @@ from torch import nn
 
 import fh_eval
 from fh_agents.networks.compiled import probes
+from fh_agents.networks.graph import inputs_of
 from fh_agents.networks.router import weights_of
 from fh_agents.networks.tier import Tier
 from fh_agents.networks.tier_file import INPUTS, METADATA_KEY, TIER_VERSION, TierFile, open_tier
@@ -33,6 +34,7 @@ from fh_train.export.history import history_of
 from fh_train.models import contract
 from fh_train.models.network import Network
 from fh_train.settings import NetworkSettings
+from fh_train.starts.house import house_mix, options_in
 from fh_train.storage import checkpoint
 from fh_train.storage.networks import network_in
 
@@ -62,8 +64,10 @@ def export_run(run: Path, path: Path, deals: int) -> Metadata | None:
     """Write a run's last good checkpoint as a tier, and return its strength against `club` over so many deals."""
     state = checkpoint.load(run)
     config = Config(**state["config"])
-    metadata = {"restrictions": config.restriction_names, **history_of(state)}
-    return write_tier(path, network_in(state), Rules.of(config.rules), metadata, deals)
+    metadata: Metadata = {"restrictions": config.restriction_names, **history_of(state)}
+    if config.house_share:
+        metadata["house_options"] = options_in(house_mix(config.rules, config.house_share))
+    return write_tier(path, network_in(state), Rules.of(config.rules), metadata, deals, config.prune_equals)
 
 
 def write_tier(
@@ -71,7 +75,7 @@ def write_tier(
 ) -> Metadata | None:
     """Write a model as a tier with some more metadata. With `deals`, measure it against `club` and return that too."""
     proto = to_tier(model, rules, lowest_of_equals)
-    metadata = _basic_metadata(model, rules) | metadata
+    metadata = _basic_metadata(model, rules) | {"lowest_of_equals": lowest_of_equals} | metadata
     _set_metadata(proto, metadata)
     if deals:
         tier = Tier(path.name, {rules.preset: TierFile(path, proto.SerializeToString())})
@@ -97,7 +101,7 @@ def to_tier(model: nn.Module, rules: Rules, lowest_of_equals: bool) -> onnx.Mode
     tables = probes(rules.preset)
     inputs = contract.inputs_at(tables, INPUTS, torch.device("cpu"))
     if type(model) is Network:  # Torch cannot export its choice of specialist.
-        parts = [to_onnx(TierGraph(specialist), inputs) for specialist in model.specialists]
+        parts = [to_onnx(TierGraph(specialist, lowest_of_equals), inputs) for specialist in model.specialists]
         graph = router.joined([part.graph for part in parts])
         proto = onnx.helper.make_model(graph, ir_version=parts[0].ir_version, opset_imports=parts[0].opset_import)
     else:
@@ -110,12 +114,12 @@ def to_tier(model: nn.Module, rules: Rules, lowest_of_equals: bool) -> onnx.Mode
 def _check_graph(proto: onnx.ModelProto, model: nn.Module, tables: Tables) -> None:
     name = type(model).__name__
     inputs = contract.inputs_at(tables, INPUTS, torch.device("cpu"))
-    arrays = [tensor.to(torch.int8).numpy() for tensor in inputs.values()]
+    arrays = inputs_of(tables, INPUTS)
     try:
         file = TierFile(Path(f"{name}'s graph"), proto.SerializeToString())
         # In other sizes of batch than the one that was traced, in case the graph has come to depend on it.
-        first = file.logits(*(array[:1] for array in arrays))
-        rest = file.logits(*(array[1:] for array in arrays))
+        first = file.logits({key: array[:1] for key, array in arrays.items()})
+        rest = file.logits({key: array[1:] for key, array in arrays.items()})
     except AgentError as error:
         raise ModelError(str(error)) from error
     considered = distinct_masks(tables, np.arange(len(tables)))
@@ -134,7 +138,7 @@ def _basic_metadata(model: nn.Module, rules: Rules) -> Metadata:
         "commit": commit(),
     }
     if type(model) is Network:
-        metadata["network"] = {name: size for name, size in model.shape._asdict().items() if name != "preset"}
+        metadata["network"] = {name: getattr(model.shape, name) for name in ("width", "blocks", "specialists")}
     return metadata
 
 

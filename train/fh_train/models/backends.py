@@ -47,9 +47,9 @@ class TorchBackend:
         return logits
 
 
-def policy_of(model: nn.Module, restrictions: Iterable[str] = ()) -> Policy:
+def policy_of(model: nn.Module, restrictions: Iterable[str] = (), lowest_of_equals: bool = True) -> Policy:
     """A model as a player that moves as its tier will. Make a new one whenever the weights change."""
-    return Policy(_quickest_backend(model), restrictions, lowest_of_equals=True)
+    return Policy(_quickest_backend(model), restrictions, lowest_of_equals=lowest_of_equals)
 
 
 def _quickest_backend(model: nn.Module) -> Backend:

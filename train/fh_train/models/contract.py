@@ -3,16 +3,16 @@
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from fh_agents.networks.compiled import probes
+from fh_agents.networks.graph import inputs_of
 from fh_agents.networks.tier_file import INPUTS, OUTPUTS
 from fh_env import Rules
-from fh_env.core.arrays import histories_of, observations_of
 from fh_env.core.table import Tables
 from fh_train.errors import ModelError
 from fh_train.models.registry import model_maker
@@ -51,7 +51,10 @@ def make_model(spec: str, rules: Rules, settings: Settings | None = None) -> nn.
 
 def input_names(model: nn.Module) -> dict[str, str]:
     """Map each parameter of a model's `forward` that we fill to the input that it takes."""
-    return _input_names(type(model).__name__, type(model).forward)
+    names = _input_names(type(model).__name__, type(model).forward)
+    if not getattr(model, "reads_rules", True):  # The built-in network has a parameter for them either way.
+        return {parameter: name for parameter, name in names.items() if name != "rules"}
+    return names
 
 
 @functools.cache
@@ -70,12 +73,9 @@ def _input_names(model: str, forward: Callable[..., Any]) -> dict[str, str]:
     return names
 
 
-def inputs_at(tables: Tables, names: Iterable[str], device: torch.device) -> dict[str, Tensor]:
+def inputs_at(tables: Tables, names: Container[str], device: torch.device) -> dict[str, Tensor]:
     """Build a model's inputs for the seat to act at each table. The observation and the mask are always there."""
-    observation, action_mask = observations_of(tables, tables["to_act"])
-    arrays = {"observation": observation, "action_mask": action_mask}
-    if "history" in names:
-        arrays["history"] = histories_of(tables, tables["to_act"])
+    arrays = inputs_of(tables, names)
     return {name: torch.from_numpy(array).to(device).float() for name, array in arrays.items()}
 
 

@@ -7,12 +7,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from fh_agents.networks.policy import Policy
 from fh_agents.restrictions import barred_calls
-from fh_agents.search.equals import distinct_masks
+from fh_agents.search.equals import distinct_masks, legal_masks
 from fh_env.core.holders import SEEN, holders_of
 from fh_env.core.table import AUCTION, Tables
 from fh_train.models import contract
-from fh_train.models.backends import chunks
+from fh_train.models.backends import chunks, policy_of
 from fh_train.models.critic import Critic
 
 RULED_OUT = -1e4  # The logit of a move that is not considered.
@@ -54,6 +55,7 @@ class Learner(nn.Module):
         auxiliary: nn.Module | None = None,
         restrictions: tuple[str, ...] = (),
         learns_beliefs: bool = True,
+        prunes_equals: bool = True,
     ) -> None:
         super().__init__()
         self.model = model
@@ -61,6 +63,7 @@ class Learner(nn.Module):
         self.auxiliary = auxiliary
         self.restrictions = restrictions
         self.learns_beliefs = learns_beliefs
+        self.prunes_equals = prunes_equals
 
     def forward(self, positions: Tables) -> Evaluation:
         """Evaluate some positions, each for the seat to act."""
@@ -70,7 +73,8 @@ class Learner(nn.Module):
         if self.critic is not None:
             values = self.critic(inputs["observation"], inputs["action_mask"], holders)
 
-        is_considered = self.tensor(distinct_masks(positions, np.arange(len(positions))))
+        masks_of = distinct_masks if self.prunes_equals else legal_masks
+        is_considered = self.tensor(masks_of(positions, np.arange(len(positions))))
         log_probs = unrestricted = logits.masked_fill(~is_considered, RULED_OUT).log_softmax(1)
         if self.restrictions and (positions["phase"] == AUCTION).any():
             is_barred = self.tensor(barred_calls(self.restrictions, positions))
@@ -91,6 +95,14 @@ class Learner(nn.Module):
         for chunk in chunks(len(positions), contract.device_of(self)):
             values[chunk] = self._values(positions[chunk]).cpu().numpy()
         return contract.VALUE_UNIT * values
+
+    def policy(self) -> Policy:
+        """The model as a player that moves as its tier will, without gradients. It is stale once the weights change."""
+        return policy_of(self.model, self.restrictions, self.prunes_equals)
+
+    def with_model(self, model: nn.Module, restrictions: tuple[str, ...]) -> "Learner":
+        """A learner like this one, with the same critic, for another model."""
+        return Learner(model, self.critic, self.auxiliary, restrictions, self.learns_beliefs, self.prunes_equals)
 
     def tensor(self, array: NDArray[Any]) -> Tensor:
         """An array as a tensor on the model's device."""

@@ -30,8 +30,9 @@ class Network(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.shape = shape
+        self.reads_rules = shape.reads_rules
         self.specialists = nn.ModuleList(
-            Specialist(shape.preset, shape.width, shape.blocks) for _ in range(shape.specialists)
+            Specialist(shape.preset, shape.width, shape.blocks, shape.reads_rules) for _ in range(shape.specialists)
         )
 
     def __getitem__(self, number: int) -> Specialist:
@@ -39,14 +40,15 @@ class Network(nn.Module):
         assert isinstance(specialist, Specialist)
         return specialist
 
-    def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Tensor]:
+    def forward(self, observation: Tensor, action_mask: Tensor, rules: Tensor | None = None) -> dict[str, Tensor]:
         """Return the logits and the beliefs, each row's from its own specialist."""
+        inputs = [observation, action_mask] if rules is None else [observation, action_mask, rules]
         with in_bfloat16(observation.device, self.training):
             if len(self.specialists) == 1:
-                return self[0](observation, action_mask)
+                return self[0](*inputs)
             numbers = self.route(observation)
             rows = {number: (numbers == number).nonzero()[:, 0] for number in numbers.unique().tolist()}
-            parts = [self[number](observation[own], action_mask[own]) for number, own in rows.items()]
+            parts = [self[number](*(each[own] for each in inputs)) for number, own in rows.items()]
         original_order = torch.cat(list(rows.values())).argsort()
         return {name: torch.cat([part[name] for part in parts])[original_order] for name in parts[0]}
 

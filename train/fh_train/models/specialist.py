@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from fh_env.core.cards import CARDS, SUITS
+from fh_env.core.options import RULES_SIZE
 from fh_env.core.table import MAX_SEATS
 from fh_train.models.features import SuitFeatures
 
@@ -36,11 +37,12 @@ class Block(nn.Module):
 class Specialist(nn.Module):
     """One whole network, with a head for the policy and a head for who holds each unseen card."""
 
-    def __init__(self, preset: str, width: int, blocks: int) -> None:
+    def __init__(self, preset: str, width: int, blocks: int, reads_rules: bool = False) -> None:
         super().__init__()
+        self.reads_rules = reads_rules
         self.features = features = SuitFeatures(preset)
         self.read_suit = nn.Linear(features.suit_size, width, bias=False)
-        self.read_table = nn.Linear(features.table_size, 2 * width)
+        self.read_table = nn.Linear(features.table_size + (RULES_SIZE if reads_rules else 0), 2 * width)
         self.context = nn.Linear(2 * width, width)
         self.blocks = nn.ModuleList(Block(width) for _ in range(blocks))
         self.norm = nn.LayerNorm(width)
@@ -49,9 +51,11 @@ class Specialist(nn.Module):
         self.suit_belief = nn.Linear(width, features.suit_slots * HOLDERS)
         self.table_belief = nn.Linear(3 * width, features.table_slots * HOLDERS)
 
-    def forward(self, observation: Tensor, action_mask: Tensor) -> dict[str, Tensor]:
+    def forward(self, observation: Tensor, action_mask: Tensor, rules: Tensor | None = None) -> dict[str, Tensor]:
         """Return the logits and the beliefs, as the model contract has them."""
         suits, table, slots = self.features(observation, action_mask)
+        if rules is not None:
+            table = torch.cat([table, rules], 1)
         table = self.read_table(table).relu_()
         suits = self.read_suit(suits.transpose(0, 1)).add_(self.context(table)).relu_()  # [suit, n, width]
         for block in self.blocks:

@@ -14,12 +14,16 @@ from fh_train.models.network import Network
 from fh_train.models.specialist import HOLDERS
 
 
-def transplant(donor: Network, rules: Rules) -> Network:
-    """Fit a network to a preset. Each feature and move that both have keeps its weights, and the rest start at 0."""
+def transplant(donor: Network, rules: Rules, reads_rules: bool = False) -> Network:
+    """Fit a network to a preset, and perhaps to reading the house options if it does not already.
+
+    Each feature and move that both networks have keeps its weights, and the rest start at 0.
+    """
+    reads_rules = reads_rules or donor.reads_rules
     specialists = donor.shape.specialists if rules.open_misere else min(donor.shape.specialists, MISERES)
-    network = Network(donor.shape._replace(preset=rules.preset, specialists=specialists))
-    old = _labels(wiring_for(donor.shape.preset))
-    new = _labels(wiring_for(rules.preset))
+    network = Network(donor.shape._replace(preset=rules.preset, specialists=specialists, reads_rules=reads_rules))
+    old = _labels(wiring_for(donor.shape.preset, donor.reads_rules))
+    new = _labels(wiring_for(rules.preset, reads_rules))
     for number in range(specialists):
         weights = donor[number].state_dict()
         for name, (axis, labels) in new.items():

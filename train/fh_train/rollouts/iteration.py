@@ -6,19 +6,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fh_agents.networks.policy import Policy
-from fh_agents.search.equals import next_choices
+from fh_agents.networks.policy import Policy, make_forced_moves
 from fh_env import Agent, Rules
 from fh_env.agent import TurnTaker
+from fh_env.core.arrays import join
 from fh_env.core.batched import Indices, apply_at
 from fh_env.core.table import OVER, Rng, Tables
 from fh_env.playout import play_on
-from fh_train.models.backends import policy_of
 from fh_train.models.learner import Learner
 from fh_train.rollouts.rewards import Rewards
 from fh_train.rollouts.sampling import Draws, sample_moves
 from fh_train.rollouts.seating import Players, Seating
 from fh_train.settings import StageSettings
+from fh_train.starts.house import house_mix
+from fh_train.starts.openings import openings
 
 Choose = Callable[[Tables, Indices], Indices]
 """A function that gives a move for the seat to act at each chosen table."""
@@ -31,6 +32,7 @@ class Iteration:
     """One iteration of one process: who plays, how far the stage has come, and what a result is worth."""
 
     rules: Rules
+    """The preset. A table may have house options of its own."""
     settings: StageSettings
     learner: Learner
     players: Players
@@ -40,6 +42,7 @@ class Iteration:
     """The hands that the stage has played before this iteration."""
     rng: np.random.Generator
     """The source of all the iteration's draws. An algorithm that uses no other resumes exactly."""
+    house_share: float = 0.0
     decisions: int = 0
     """The learner's unforced moves so far, in all lines of play."""
 
@@ -67,7 +70,13 @@ class Iteration:
     @functools.cached_property
     def policy(self) -> Policy:
         """The learner's policy as the iteration began, without gradients."""
-        return policy_of(self.learner.model, self.learner.restrictions)
+        return self.learner.policy()
+
+    def deal(self, hands: int, forced: float = 0.0, unusual: float = 0.0) -> Tables:
+        """Deal so many hands to start from, each under rules that are drawn from the run's mix."""
+        mix = house_mix(self.rules.preset, self.house_share)
+        counts = self.rng.multinomial(hands, list(mix.values()))
+        return join([openings(rules, n, forced, self.rng, unusual) for rules, n in zip(mix, counts, strict=True)])
 
     def seating(self, tables: int, coach_opposes: bool = False) -> Seating:
         """Draw who sits where. With `coach_opposes`, the teacher is the opposition for as long as it coaches."""
@@ -93,7 +102,7 @@ class Iteration:
         prune: Prune | None = None,
     ) -> None:
         """Play on to that phase, in place. `choose` makes the learner's moves, which by default are sampled."""
-        learner = _LearnersTurns(choose or self._sample, prune)
+        learner = _LearnersTurns(choose or self._sample, prune, self.learner.prunes_equals)
         players = [learner, *self.players.others()]
         seat_bits = 1 << np.arange(self.rules.seats)
         seats = [(seating == number) @ seat_bits for number in range(len(players))]
@@ -109,14 +118,15 @@ class _LearnersTurns(TurnTaker):
 
     is_stepwise = True
 
-    def __init__(self, choose: Choose, prune: Prune | None) -> None:
+    def __init__(self, choose: Choose, prune: Prune | None, lowest_of_equals: bool) -> None:
+        self._lowest_of_equals = lowest_of_equals
         self._choose = choose
         self._prune = prune
         self.decisions = 0
 
     def take_turns(self, tables: Tables, seats: Indices) -> int:
         moves_before = tables["move_count"].sum()
-        where = next_choices(tables, seats)
+        where = make_forced_moves(tables, seats, self._lowest_of_equals)
         if self._prune:
             where = self._prune(tables, where)
         if len(where):

@@ -40,7 +40,7 @@ class Rewards:
     def stakes(self, positions: Tables) -> Points:
         """How widely the results of each position scatter. Unscaled, the noise of open misères would drown all else."""
         contracts = positions["contract"]
-        values = np.where(contracts == OPEN_MISERE, self.rules.open_misere_value, VALUE[contracts])
+        values = np.where(contracts == OPEN_MISERE, positions["rules"]["open_misere_value"], VALUE[contracts])
         stakes = np.where(positions["phase"] == AUCTION, AUCTION_STAKE, values + self._trick_bonus(positions))
         return stakes.astype(np.float32)
 

@@ -4,14 +4,13 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from torch import nn
 
 from fh_agents.networks.tier import Tier
 from fh_agents.registry import Pinned
 from fh_env import Agent, Rules
 from fh_env.agent import CompiledAgent, Player
 from fh_env.core.batched import Flags, Indices
-from fh_train.models.backends import policy_of
+from fh_train.models.learner import Learner
 from fh_train.settings import EXPLOITER, POOL, SELF
 
 LEARNER = 0
@@ -26,10 +25,8 @@ class Players:
 
     rules: Rules
     agents: Mapping[str, Pinned]
-    pool: Sequence[nn.Module]
-    restrictions: tuple[str, ...]
-    """Those of the run's network, which its past selves keep to."""
-    exploiter: nn.Module | None
+    pool: Sequence[Learner]
+    exploiter: Learner | None
     rng: np.random.Generator
 
     def __post_init__(self) -> None:
@@ -73,7 +70,7 @@ class Players:
 
     def _load(self, name: str) -> Agent:
         if name == POOL:
-            return policy_of(self.pool[int(self.rng.integers(len(self.pool)))], self.restrictions)
+            return self.pool[int(self.rng.integers(len(self.pool)))].policy()
         if name == EXPLOITER and self.exploiter is not None:
-            return policy_of(self.exploiter)
+            return self.exploiter.policy()
         return self.agents[name].load(int(self.rng.integers(2**31)))

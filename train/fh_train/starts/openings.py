@@ -1,5 +1,7 @@
 """The hands that an iteration starts from: any state of the match, and a few in contracts that are seldom bid."""
 
+import functools
+
 import numpy as np
 
 from fh_env.core.batched import Indices
@@ -29,26 +31,42 @@ def openings(rules: Rules, n: int, forced: float, rng: np.random.Generator, unus
     furthest = rules.target - TRICK_POINTS
     tables["scores"][:, : rules.sides] = scores.clip(-furthest, furthest)
 
-    played = [name for name in rules.bid_values if not rules.is_inkle(name)]
-    offered = [bid for bid in _BEST_OF if BID_NAMES[bid] in played]
-    contracts = rng.choice(offered, rng.binomial(n, forced))
+    contracts = rng.choice(_forcible(rules), rng.binomial(n, forced))
     _force_all(tables, contracts, np.array([_BEST_OF[bid] for bid in contracts], np.int64))
     if unusual:
         rest = tables[len(contracts) :]
-        make_unusual(rest[: round(unusual * n)], rng.integers(2**64, size=1, dtype=np.uint64))
+        make_unusual(rest[: rng.binomial(n, unusual)], rng.integers(2**64, size=1, dtype=np.uint64))
     return tables
+
+
+@functools.cache
+def _forcible(rules: Rules) -> list[int]:
+    played = [name for name in rules.bid_values if not rules.is_inkle(name)]
+    return [bid for bid in _BEST_OF if BID_NAMES[bid] in played and not _is_out_of_reach(rules, bid)]
+
+
+def _is_out_of_reach(rules: Rules, bid: int) -> bool:
+    """A cheap open misère does not outrank every bid of the level that it must be bid over."""
+    highest_needed = rules.bid_values.get(f"{rules.open_misere_over}H", 0)
+    return bid == OPEN_MISERE and highest_needed >= rules.open_misere_value
 
 
 @large_kernel
 def _force_all(tables: Tables, contracts: Indices, deals: Indices) -> None:
-    """Have the second seat to call win each contract. Misère needs a bid of seven before it."""
+    """Have the second seat to call win each contract. A misère may need a bid for tricks before it."""
     for i in range(len(contracts)):
         table = tables[i]
         contract = contracts[i]
         _redeal(table, deals[i], -1 if contract in (MISERE, OPEN_MISERE) else 1)
+        level_before = 0
+        if contract == MISERE:
+            level_before = 7
+        elif contract == OPEN_MISERE:
+            level_before = table.rules.open_misere_over
         while table.phase == AUCTION:
-            if table.call_count == 0 and contract == MISERE:
-                apply(table, FIRST_BID + _SEVENS[_longest_suit(table.hands[table.to_act])])
+            if table.call_count == 0 and level_before:
+                suit = _longest_suit(table.hands[table.to_act])
+                apply(table, FIRST_BID + BID_OF[level_before - LOWEST_LEVEL, suit])
             else:
                 apply(table, FIRST_BID + contract if table.call_count == 1 else PASS)
 

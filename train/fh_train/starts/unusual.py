@@ -12,6 +12,7 @@ from fh_env.core.turn import apply
 
 FREAK_DEALS = 0.3
 WILD_CALLS = 0.2  # The rest are passes.
+_SIDE_WINNERS = 0.4  # The chance that the rest of a freak hand is the top cards of any suits.
 _GAPS = 0.15  # The chance that a freak hand lacks each of the top cards.
 
 
@@ -33,12 +34,14 @@ def make_unusual(tables: Tables, rng: Rng) -> None:
 
 @kernel
 def _deal_a_freak(table: Table, seat: int, rng: Rng) -> None:
-    """Deal again, with most of one strain's top five to ten cards in that seat."""
+    """Deal again, with most of one strain's top five to ten cards in that seat, and often side winners beside them."""
     strain = below(rng, STRAINS)
     left = table.rules.cards
     tops = 0
-    for _ in range(5 + below(rng, HAND_SIZE - 4)):
-        suit = below(rng, SUITS) if strain == NO_TRUMPS else strain
+    in_strain = 5 + below(rng, HAND_SIZE - 4)
+    wanted = HAND_SIZE if uniform(rng) < _SIDE_WINNERS else in_strain
+    for n in range(wanted):
+        suit = strain if n < in_strain and strain != NO_TRUMPS else below(rng, SUITS)
         card = top_card(left & (SUIT_CARDS[strain, suit] | JOKER_BIT), strain)
         if card >= 0:
             left ^= 1 << card

@@ -17,7 +17,11 @@ CHECKPOINT_VERSION = 4
 MAX_CHECKPOINT_BYTES = 8 * 2**30
 NEWEST, PREVIOUS = "checkpoint.pt", "checkpoint-previous.pt"
 
-_PARTS = {"config", "records", "commits", "network", "critic", "auxiliary", "exploiter", "probe", "optimizers", "pool"}
+_PARTS = (
+    *("config", "records", "commits"),
+    *("network", "specialists", "reads_rules", "probe"),
+    *("critic", "auxiliary", "exploiter", "optimizers", "pool"),
+)
 
 
 class DamagedCheckpoint(RunError):

@@ -16,7 +16,8 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from fh_env.support.files import write_atomically
 
 METRICS = "metrics.csv"
-COLUMNS = "iteration", "hands", "decisions", "stage", "name", "value"
+COUNTS = "iteration", "hands", "decisions", "core_seconds"
+COLUMNS = *COUNTS, "stage", "name", "value"
 
 
 class Logs:
@@ -29,12 +30,13 @@ class Logs:
         restart = SessionLog(status=SessionLog.START)
         self._append_events(Event(file_version="brain.Event:2"), Event(step=iteration + 1, session_log=restart))
 
-    def add(self, iteration: int, hands: int, decisions: int, stage: str, figures: Mapping[str, float]) -> None:
-        """Log the figures of one iteration, with how far the run had come."""
+    def add(self, counts: Mapping[str, float], stage: str, figures: Mapping[str, float]) -> None:
+        """Log the figures of one iteration, with the `COUNTS` of how far the run had come."""
         values = [Summary.Value(tag=name, simple_value=value) for name, value in figures.items()]
-        self._append_events(Event(step=iteration, summary=Summary(value=values)))
+        self._append_events(Event(step=int(counts["iteration"]), summary=Summary(value=values)))
         with self._metrics.open("a", encoding="utf-8", newline="") as file:
-            rows = ((iteration, hands, decisions, stage, name, f"{value:.6g}") for name, value in figures.items())
+            so_far = [round(counts[name], 1) for name in COUNTS]
+            rows = ((*so_far, stage, name, f"{value:.6g}") for name, value in figures.items())
             csv.writer(file).writerows(rows)
 
     def _append_events(self, *events: Event) -> None:

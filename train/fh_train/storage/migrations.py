@@ -78,6 +78,7 @@ def checkpoint_from_version_3(state: State) -> State:
         "processes": 1,
     }
     kept = {name: state[name] for name in ("network", "critic", "exploiter", "probe", "optimizers", "pool")}
+    kept |= {"specialists": config.get("specialists", 1), "reads_rules": False}
     return kept | {"config": config, "records": [record], "auxiliary": state["companion"], "commits": []}
 
 

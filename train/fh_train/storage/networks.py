@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from fh_agents.networks.compiled import probes
-from fh_agents.networks.router import Shape
+from fh_agents.networks.router import MISERES, Shape
 from fh_agents.networks.tier_file import INPUTS
 from fh_env import AgentWarning, Rules
 from fh_train.config import Config
@@ -20,19 +20,18 @@ _PROBE_STEP = 8
 _PROBE_TOLERANCE = 1e-2
 
 
-def new_network(config: Config, specialists: int = 1) -> nn.Module:
+def new_network(config: Config, specialists: int = 1, reads_rules: bool = False) -> nn.Module:
     """The model that the settings name, with random weights. A user's own is imported."""
     settings = model_settings(config)
     if config.model:
         return make_model(config.model, Rules.of(config.rules), settings)
-    return Network(Shape(config.rules, specialists=specialists, **settings.model_dump()))
+    return Network(Shape(config.rules, specialists=specialists, reads_rules=reads_rules, **settings.model_dump()))
 
 
 def network_in(state: State) -> nn.Module:
     """The model in a checkpoint. This warns if it is a user's own, and has been edited to compute something else."""
     config = Config(**state["config"])
-    numbers = {name.split(".")[1] for name in state["network"] if name.startswith("specialists.")}
-    network = new_network(config, specialists=len(numbers))
+    network = new_network(config, min(state["specialists"], MISERES + 1), state["reads_rules"])
     try:
         network.load_state_dict(state["network"])
     except RuntimeError as error:

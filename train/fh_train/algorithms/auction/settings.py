@@ -14,5 +14,5 @@ class AuctionSettings(ClippedSettings):
     """Scales the chance of trying another move where the policy is in doubt."""
     exploration: float = Field(3.0, ge=1, le=10)
     """How much flatter than the policy the other moves are drawn."""
-    warm_up: int = Field(100_000, ge=0)
+    warm_up: int = Field(200_000, ge=0)
     """The fewest hands of coaching, in which only the outcome model learns. A shorter run does not shorten it."""

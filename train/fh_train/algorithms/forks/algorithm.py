@@ -15,7 +15,6 @@ from fh_env.core.table import DISCARD, OVER, Tables
 from fh_train.algorithms.base import Algorithm, Losses, clipped_objective, drift, entropies
 from fh_train.algorithms.forks.collecting import Forks, collect_forks
 from fh_train.algorithms.forks.settings import ForksSettings
-from fh_train.starts.openings import openings
 
 KEPT_TIES = 0.25  # Most forks change nothing. Each tie that is kept stands for those that are not.
 DEFENCE_EXPLORATION = 2.0  # At least: a setting line is several exact moves in a row.
@@ -63,8 +62,7 @@ class ForkedHands(Algorithm):
         Half of all open misères are safe against any defence. They are the longest to play, and all their forks tie.
         """
         iteration = self.iteration
-        dealt = openings(iteration.rules, deals, 0.0, iteration.rng)
-        tables = settable_among(dealt, iteration.teacher, iteration.rules, MAX_DEFENCE_SEARCH)
+        tables = settable_among(iteration.deal(deals), iteration.teacher, iteration.rules, MAX_DEFENCE_SEARCH)
         seating = iteration.players.alone_among_learners(self.settings.teacher, tables["declarer"])
         bolder = self.settings.model_copy(update={"exploration": max(self.settings.exploration, DEFENCE_EXPLORATION)})
         forks = collect_forks(iteration, tables, seating, bolder)
