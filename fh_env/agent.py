@@ -1,6 +1,7 @@
 """What an agent is, and how one is found from its name."""
 
 import abc
+import collections
 import functools
 import os
 import warnings
@@ -11,18 +12,22 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.core.batched import Indices, all_to_act
+from fh_env.core.batched import Flags, Indices, all_to_act
 from fh_env.core.table import Tables
 from fh_env.errors import AgentError, AgentWarning, FhError
 from fh_env.game import Game, View
 from fh_env.notation.names import SEAT_NAMES
 from fh_env.rules import Rules
+from fh_env.support.words import printable
 from fh_env.views import Views
 
 
 @runtime_checkable
 class Agent(Protocol):
-    """Anything that chooses a move from a view. One object serves any seat, hand after hand.
+    """Anything that chooses a move from a view.
+
+    An agent that remembers offers `end_hand(view)`. It then has an instance for each seat of each match, which is shown
+    that seat's view of every finished hand. Any other agent serves many tables at once, and decides by the view alone.
 
     An agent may also offer `act_batch(views: Views)`, returning an action for each view. The arena, the
     vector env and the trainer then call that instead.
@@ -37,6 +42,9 @@ class Agent(Protocol):
 
 AgentLike = Agent | str | os.PathLike[str]
 
+Maker = Callable[[int | None], Agent]
+"""A function from a seed to an agent."""
+
 
 class TurnTaker(abc.ABC):
     """A player that moves straight on the tables, and is trusted to use only what the seat to act may know."""
@@ -47,6 +55,19 @@ class TurnTaker(abc.ABC):
     @abc.abstractmethod
     def take_turns(self, tables: Tables, seats: Indices) -> int:
         """Move at each table while the turn is with one of its set of `seats`, and return how many moves were made."""
+
+
+class SeatKeeper(TurnTaker):
+    """A player that keeps something for each table, and so must be told what becomes of the tables."""
+
+    def end_hands(self, tables: Tables, seats: Indices) -> None:
+        """Take note of the hands that are over, at which this player had these `seats`."""
+
+    def forget(self, where: Indices) -> None:
+        """Take note that a new match begins at these tables."""
+
+    def keep_tables(self, kept: Flags) -> None:
+        """Take note that only these tables play on, and that they close ranks."""
 
 
 class CompiledAgent(TurnTaker):
@@ -67,11 +88,14 @@ Player = Agent | TurnTaker
 class AgentFault(FhError):
     """An agent raised, or chose an illegal move. `game` stands just before that decision.
 
+    If it raised in `end_hand`, `game` is the finished hand. `seat` is where the agent sat.
+
     `__cause__` is the agent's own exception, and None if it raised none.
     """
 
-    def __init__(self, reason: str, game: Game, index: int) -> None:
-        super().__init__(reason, game, index)
+    def __init__(self, reason: str, game: Game, index: int, seat: int | None = None) -> None:
+        super().__init__(reason, game, index, seat)
+        self.seat = game.view(seat).seat
         self.reason = reason
         self.game = game
         self.index = index
@@ -81,8 +105,20 @@ class AgentFault(FhError):
 
     def by(self, name: str) -> "AgentFault":
         """Return the same fault, with a reason that says who made it and in which seat."""
-        seat = SEAT_NAMES[self.game.view().seat]
-        return AgentFault(f"{name}, as {seat}, {self.reason}", self.game, self.index)
+        return AgentFault(f"{name}, as {SEAT_NAMES[self.seat]}, {self.reason}", self.game, self.index, self.seat)
+
+
+def remembers(agent: object) -> bool:
+    """Tell whether an agent says that it remembers, by having `end_hand`."""
+    return callable(getattr(agent, "end_hand", None))
+
+
+def counts_of(agent: object) -> dict[str, int]:
+    """Return what an agent has counted for itself, if its attribute `counts` is a `Counter` of names."""
+    counts = getattr(agent, "counts", None)
+    if not isinstance(counts, collections.Counter) or not all(isinstance(name, str) for name in counts):
+        return {}
+    return {printable(name): int(count) for name, count in counts.items()}
 
 
 def check_turn(name: str, views: Tables) -> None:
@@ -109,7 +145,7 @@ def give_notice(agent: Player, rules: Rules) -> None:
         warnings.warn(notice, AgentWarning, stacklevel=2)
 
 
-def maker_of(agent: AgentLike) -> Callable[[int | None], Agent]:
+def maker_of(agent: AgentLike) -> Maker:
     """Return a function from a seed to the agent. A name is looked up once, in `fh_agents`, by its entry point."""
     if isinstance(agent, type):
         raise AgentError(f"{agent.__name__} is a class: give an agent made from it, or name it as module:attribute")

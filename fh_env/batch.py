@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fh_env.agent import AgentLike, Player, TurnTaker, give_notice, resolve
+from fh_env.agent import AgentLike, Player, TurnTaker, give_notice, maker_of
 from fh_env.core import batched
 from fh_env.core.arrays import PACKED_SIZE, as_tables, histories_of, join, states_of, take
 from fh_env.core.bids import ACTION_COUNT
@@ -22,10 +22,10 @@ from fh_env.core.table import TABLE, Tables
 from fh_env.deals import lay_deal, new_tables
 from fh_env.errors import IllegalMoveError, MalformedMoveError
 from fh_env.game import Game, View
-from fh_env.matches import seats_in_turn
+from fh_env.matches import play_hand, seats_in_turn
+from fh_env.memory import player_for
 from fh_env.notation.names import action_index
 from fh_env.notation.refusals import why_illegal
-from fh_env.playout import play_on
 from fh_env.position import copy_table
 from fh_env.rules import Rules, RulesLike
 from fh_env.support.threads import Result, even_shares, share_out
@@ -188,14 +188,14 @@ class Batch:
         """Finish each table's hand on a copy. `actions` is a first move for each table, or one for them all.
 
         `agents` is one agent, or one for each side or for each seat. Each decides from its own seat's view, and one
-        that is given by name is seeded from the batch.
+        that is given by name is seeded from the batch. One that remembers has a new instance for each seat.
         """
         players = self._players(agents)
         seats = seats_in_turn(len(players), self.rules, self.size)
         tables = take(self.tables, np.arange(self.size))
         if actions is not None:
             self._make_first_moves(tables, actions)
-        play_on(players, self.rules, tables, seats)
+        play_hand(players, self.rules, tables, seats)
         reward = np.empty_like(self.reward)
         batched.pay_all(tables, Episode.of("hand"), reward)
         return Playouts(
@@ -210,9 +210,14 @@ class Batch:
         seeds = self._playout_seeds.integers(2**32, size=len(given)).tolist()
         players: list[Player] = []
         for agent, seed in zip(given, seeds, strict=True):
-            player = agent if isinstance(agent, TurnTaker) else resolve(agent, seed)
-            give_notice(player, self.rules)
-            players.append(player)
+            if isinstance(agent, TurnTaker):
+                give_notice(agent, self.rules)
+                players.append(agent)
+            else:
+                make = maker_of(agent)
+                made = make(seed)
+                give_notice(made, self.rules)
+                players.append(player_for(made, make, seed, self.rules, self.size, others=players))
         return players
 
     def _make_first_moves(self, tables: Tables, actions: ArrayLike) -> None:

@@ -4,22 +4,31 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fh_env.agent import Agent, AgentFault, Player
+from fh_env.agent import Agent, AgentFault, Player, SeatKeeper, maker_of
 from fh_env.core.arrays import take
 from fh_env.core.batched import Indices, apply_at, going_on, next_hands, rewind_all
 from fh_env.core.chance import streams
 from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
-from fh_env.core.table import MAX_MOVES, Tables
+from fh_env.core.table import MAX_MOVES, NOBODY, Tables
 from fh_env.deals import new_tables
 from fh_env.game import Game
+from fh_env.memory import player_for
 from fh_env.playout import play_on
 from fh_env.rules import Rules, RulesLike
+
+
+def play_hand(players: Sequence[Player], rules: Rules, tables: Tables, seats: Sequence[Indices]) -> None:
+    """Finish the hand at each table, as `play_on` does, and show its end to the players that remember."""
+    play_on(players, rules, tables, seats)
+    for player, own_seats in zip(players, seats, strict=True):
+        if isinstance(player, SeatKeeper):
+            player.end_hands(tables, own_seats)
 
 
 def play_hands(
     players: Sequence[Player], rules: Rules, tables: Tables, seats: Sequence[Indices], episode: Episode
 ) -> Iterator[tuple[Indices, Tables]]:
-    """Play hand after hand, as `play_on` does, until each table's episode ends.
+    """Play hand after hand until each table's episode ends.
 
     Each time round it yields the places in `tables` that were still playing, and their finished hands. The index of an
     `AgentFault` is such a place too.
@@ -27,13 +36,30 @@ def play_hands(
     places = np.arange(len(tables))
     while len(tables):
         try:
-            play_on(players, rules, tables, [own[places] for own in seats])
+            play_hand(players, rules, tables, [own[places] for own in seats])
         except AgentFault as fault:
-            raise AgentFault(fault.reason, fault.game, int(places[fault.index])) from fault.__cause__
+            raise AgentFault(fault.reason, fault.game, int(places[fault.index]), fault.seat) from fault.__cause__
         yield places, tables
         unfinished = going_on(tables, episode)
         tables = take(tables, unfinished)
         places = places[unfinished]
+        for player in players:
+            if isinstance(player, SeatKeeper):
+                player.keep_tables(unfinished)
+        next_hands(tables)
+
+
+def play_sittings(
+    players: Sequence[Player], rules: Rules, tables: Tables, seats: Sequence[Indices], hands: int
+) -> Iterator[tuple[Indices, Tables]]:
+    """Play so many hands at each table, each from a score of nothing, and yield them as `play_hands` does."""
+    places = np.arange(len(tables))
+    for _ in range(hands):
+        play_hand(players, rules, tables, seats)
+        yield places, tables
+        tables = take(tables, places)
+        tables["scores"] = 0
+        tables["winner"] = NOBODY
         next_hands(tables)
 
 
@@ -61,7 +87,10 @@ def play_matches_by_hand(
     tables = new_tables(rules, streams(seed, count))
     seats = seats_in_turn(len(agents), rules, count)
     matches: list[list[Game]] = [[] for _ in range(count)]
-    for places, hands in play_hands(agents, rules, tables, seats, episode):
+    players: list[Player] = []
+    for agent in agents:
+        players.append(player_for(agent, maker_of(agent), seed, rules, count, others=players))
+    for places, hands in play_hands(players, rules, tables, seats, episode):
         for place, hand in zip(places, hands, strict=True):
             matches[place].append(Game.from_table(rules, hand, episode))
     return matches

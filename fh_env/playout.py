@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.agent import Agent, AgentFault, Player, TurnTaker
+from fh_env.agent import Agent, AgentFault, Player, TurnTaker, name_of, remembers
 from fh_env.core.arrays import as_tables
 from fh_env.core.batched import Indices, apply_at, conceal_at, waiting_on
 from fh_env.core.table import OVER, TABLE, Tables
@@ -27,6 +27,8 @@ def take_turns(agent: Player, rules: Rules, tables: Tables, seats: Indices) -> i
     """
     if isinstance(agent, TurnTaker):
         return agent.take_turns(tables, seats)
+    if remembers(agent):
+        raise AgentError(f"{name_of(agent)} remembers, so one instance of it cannot play several seats or tables here")
     moves = 0
     where = waiting_on(tables, seats)
     while len(where):

@@ -1,6 +1,8 @@
 """Styles: any agent, keeping to some restrictions on its calls. `fh_agents.load("sociable-expert")` makes one."""
 
+import collections
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from fh_agents.bots.club.weights import CLUB_V1
 from fh_agents.restrictions import barred_calls, checked
 from fh_agents.restrictions.natural import unnatural_bids
 from fh_env import Agent, Rules, View, Views
-from fh_env.agent import check_turn, name_of, notice_of
+from fh_env.agent import check_turn, name_of, notice_of, remembers
 from fh_env.core.arrays import as_tables
 from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT, FIRST_BID
@@ -39,6 +41,8 @@ def with_style(agent: Agent, restrictions: Iterable[str]) -> Agent:
 
     if isinstance(agent, Tier):
         return agent.with_style(restrictions)
+    if remembers(agent):
+        return RememberingStyled(agent, restrictions)
     return Styled(agent, restrictions)
 
 
@@ -50,6 +54,16 @@ class Styled:
         self.restrictions = checked(restrictions)
         self.name = "-".join([*self.restrictions, name_of(agent)])
         self.stateless = getattr(agent, "stateless", False)
+        self.forgetful = getattr(agent, "forgetful", False)
+
+    @property
+    def __wrapped__(self) -> Agent:
+        return self.agent
+
+    @property
+    def counts(self) -> collections.Counter[str] | None:
+        """The agent's own counts, if it keeps any."""
+        return getattr(self.agent, "counts", None)
 
     @property
     def fingerprint(self) -> str | None:
@@ -76,6 +90,16 @@ class Styled:
         for row in np.flatnonzero((barred & chosen).any(1)):
             actions[row] = _second_choice(views[int(row)], barred[row])
         return actions
+
+
+class RememberingStyled(Styled):
+    """A styled agent that remembers. Its views show the calls that were made, which are not always its own."""
+
+    agent: Any
+
+    def end_hand(self, view: View) -> None:
+        """Show the agent the finished hand."""
+        self.agent.end_hand(view)
 
 
 def _second_choice(view: View, barred: Flags) -> int:

@@ -14,21 +14,22 @@ class ArenaError(FhError, ValueError):
     """A contest cannot be held as asked, or one of its workers died."""
 
     result: Any = None
-    """The `Result` or `League` of what was finished, or None if nothing was."""
+    """What was finished, such as a `Result` or a `League`, or None if nothing was."""
 
 
 class Fault(FhError):
     """An agent raised an exception, or chose an illegal move.
 
-    `record.replay()` stands just before that decision. `trace` is the agent's own traceback, if it raised. In a league,
-    `others` holds the faults that other agents committed later.
+    `record.replay()` stands just before that decision, or at the end of the hand if it raised in `end_hand`. `trace` is
+    the agent's own traceback, if it raised. In a league, `others` holds the faults that other agents committed later.
     """
 
     result: Any = None
-    """The `Result` or `League` of what was finished, or None if nothing was."""
+    """What was finished, such as a `Result` or a `League`, or None if nothing was."""
 
-    def __init__(self, agent: str, reason: str, record: Record, trace: str) -> None:
-        super().__init__(agent, reason, record, trace)
+    def __init__(self, agent: str, reason: str, record: Record, trace: str, seat: int) -> None:
+        super().__init__(agent, reason, record, trace, seat)
+        self.seat = seat
         self.agent = agent
         self.reason = reason
         self.record = record
@@ -42,19 +43,19 @@ class Fault(FhError):
         trace = "" if error is None else "".join(traceback.format_exception(error))
         # The message of an exception may quote anything, such as a language model's reply.
         printable_trace = "\n".join(printable(line) for line in trace.split("\n"))
-        return cls(agent, printable(fault.reason), record, printable_trace)
+        return cls(agent, printable(fault.reason), record, printable_trace, fault.seat)
 
     def __str__(self) -> str:
-        seat = SEAT_NAMES[self.record.replay().view().seat]
+        extent = "is of that hand" if self.record.replay().is_over else "stops just before that decision"
         return (
-            f"{self.agent}, as {seat}, {self.reason}\n"
-            f"This record stops just before that decision. Save it to a file for `fh replay`:\n"
+            f"{self.agent}, as {SEAT_NAMES[self.seat]}, {self.reason}\n"
+            f"This record {extent}. Save it to a file for `fh replay`:\n"
             f"{dumps([self.record]).rstrip()}"
         )
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped the work. `result` is the `Result`, `League` or `Diagnosis` of what was finished, or None."""
+    """Ctrl-C stopped the work. `result` is what was finished, such as a `Result` or a `League`, or None."""
 
     def __init__(self, result: Any) -> None:
         super().__init__()

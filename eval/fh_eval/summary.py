@@ -8,13 +8,18 @@ from rich.text import Text
 from fh_env.core.bids import LOWEST_LEVEL
 from fh_env.core.cards import HAND_SIZE
 from fh_env.notation.names import SEAT_NAMES, STRAIN_NAMES, SUIT_SYMBOLS, pretty
+from fh_env.support.words import plural
 from fh_eval import wording
 from fh_eval.arena.results import Contracts, Result, Role, TeamResult
 from fh_eval.diagnosis.decisions import Mistake
 from fh_eval.diagnosis.substitution import Diagnosis
+from fh_eval.groups import Comparison
 from fh_eval.leagues.standings import League
+from fh_eval.partnerships.matrix import CrossPlay
+from fh_eval.stats import mean_of
 
 _LEVELS = range(LOWEST_LEVEL, HAND_SIZE + 1)
+_FOOTNOTE = f"Intervals are 95%. {wording.NOT_SIGNIFICANT} marks a difference that is not significant."
 
 
 def grid(*headings: str) -> Table:
@@ -47,14 +52,45 @@ def summarise_league(league: League) -> RenderableType:
         cells = [_cross_table_cell(league, standing.team, other.team) for other in league.standings]
         cross_table.add_row(label, *cells)
     heading = Text(wording.league_extent(league), "bold")
-    footnote = f"Intervals are 95%. {wording.NOT_SIGNIFICANT} marks a difference that is not significant."
     unrated = [Text(line) for line in wording.unrated(league)]
-    return Group(heading, "", standings, "", cross_table, "", footnote, *unrated, *_provenance(league.digests))
+    return Group(heading, "", standings, "", cross_table, "", _FOOTNOTE, *unrated, *_provenance(league.digests))
+
+
+def summarise_crossplay(played: CrossPlay) -> RenderableType:
+    """Lay out the matrix of partnerships and its headline figures, as `fh crossplay` prints them."""
+    places = [str(place) for place in range(1, len(played.names) + 1)]
+    matrix = grid(wording.measure(played.sample), *places)
+    for place, name, estimates in zip(places, played.names, played.matrix, strict=True):
+        matrix.add_row(Text(f"{place} {name}"), *[_narrow(str(estimate)) for estimate in estimates])
+    figures = Table.grid(padding=(0, 2))
+    for label, figure in wording.crossplay_figures(played).items():
+        figures.add_row(label, Text(figure, "bold"))
+    heading = Text(wording.crossplay_extent(played), "bold")
+    return Group(heading, "", matrix, "", figures, "", _FOOTNOTE, *_provenance(played.digests))
+
+
+def summarise_comparison(comparison: Comparison) -> RenderableType:
+    """Lay out each seed's result, each group's mean and their difference, as `fh compare` prints them."""
+    sample = comparison.sample
+    table = grid("", "Matches won, above an equal share" if sample.in_matches else wording.measure(sample))
+    for label, group in zip(("First", "Second"), comparison.groups, strict=True):
+        table.add_row(Text(f"{label} group", "bold"), Text(wording.difference(group.mean, sample), "bold"))
+        for name, outcomes in zip(group.names, group.outcomes, strict=True):
+            table.add_row(Text(f"  {name}"), wording.difference(mean_of(outcomes), sample))
+    table.add_row(Text("First less second", "bold"), Text(wording.difference(comparison.difference, sample), "bold"))
+    if comparison.significant:
+        stronger = "first" if comparison.difference.mean > 0 else "second"
+        verdict = Text(f"The {stronger} group is stronger: the difference is significant.", "bold")
+    else:
+        verdict = Text("The difference is not significant.", "bold yellow")
+    footnote = "Intervals are 95%: over deals for one seed, and otherwise over seeds and deals."
+    heading = Text(wording.comparison_extent(comparison), "bold")
+    return Group(heading, "", table, "", verdict, "", footnote, *_provenance(comparison.digests))
 
 
 def summarise_diagnosis(diagnosis: Diagnosis, with_decisions: bool) -> RenderableType:
     """Lay out what each phase cost, and perhaps the costliest decisions, as `fh diagnose` prints them."""
-    deals = wording.units(diagnosis.deals, diagnosis.rules, in_matches=False)
+    deals = plural(diagnosis.deals, "deal")
     parts: list[RenderableType] = [
         Text(f"{diagnosis.agent} in place of {diagnosis.reference}", "bold"),
         f"{deals}, {diagnosis.source}, {wording.rules_name(diagnosis.rules)}. ± is a 95% interval.",
@@ -75,14 +111,12 @@ def _heading(result: Result) -> list[Text]:
     contest = result.contest
     first, second = contest.teams
     title = f"{first.name} alone against {second.name}" if contest.rules.sides == 3 else contest.name
-    extent = wording.units(result.deals, contest.rules, result.in_matches)
+    extent = contest.counted(result.deals)
     lines = [
         Text(title, "bold"),
         Text(f"{extent} ({len(result.hands):,} hands), {contest.deals}, {wording.rules_name(contest.rules)}"),
     ]
-    if result.deals < result.requested:
-        lines.append(Text(f"Stopped early: these are the first {result.deals:,} of {result.requested:,}.", "yellow"))
-    return lines
+    return lines + [Text(line, "yellow") for line in wording.stopping(result)]
 
 
 def _headline(result: Result) -> Table:
@@ -96,7 +130,7 @@ def _headline(result: Result) -> Table:
     table.add_row("Ahead when decided", str(result.tally.share_ahead))
     table.add_row("Hands thrown in", str(result.thrown_in))
     if result.truncated:
-        table.add_row("Matches cut off", f"{result.truncated:,} at {result.contest.max_hands} hands, counted as drawn")
+        table.add_row("Matches cut off", f"{result.truncated:,} at {result.contest.unit.hands} hands, counted as drawn")
     return table
 
 
@@ -143,8 +177,12 @@ def _timing(result: Result) -> list[Text]:
 def _cross_table_cell(league: League, team: int, other: int) -> str:
     if team == other:
         return ""
-    # A win rate's interval goes under it, in few characters, so that a column stays narrow.
-    return wording.pairing(league, team, other).replace(" (", "\n(").replace(" to ", "–")
+    return _narrow(wording.pairing(league, team, other))
+
+
+def _narrow(figure: str) -> str:
+    """Put a win rate's interval under it, in few characters, so that a column stays narrow."""
+    return figure.replace(" (", "\n(").replace(" to ", "–")
 
 
 def _phases(diagnosis: Diagnosis) -> Table:

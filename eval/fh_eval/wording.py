@@ -1,10 +1,12 @@
 """Figures and findings in words, shared by the terminal and the HTML report."""
 
 from fh_env import Rules, __version__
+from fh_env.support.estimate import Estimate
 from fh_env.support.provenance import commit
-from fh_env.support.words import plural
 from fh_eval.arena.results import FEWEST_DECIDED, Result
+from fh_eval.groups import Comparison
 from fh_eval.leagues.standings import League, Standing
+from fh_eval.partnerships.matrix import CrossPlay
 
 NOT_SIGNIFICANT = "~"
 
@@ -13,11 +15,6 @@ def this_build() -> str:
     """Name the running version of fh-env, with its commit if that is known."""
     known_commit = commit()
     return f"fh-env {__version__}, commit {known_commit}" if known_commit else f"fh-env {__version__}"
-
-
-def percent(share: object) -> str:
-    """Write a share as it prints. To be deleted."""
-    return str(share)
 
 
 def duration(seconds: float | None) -> str:
@@ -29,13 +26,6 @@ def duration(seconds: float | None) -> str:
     if seconds >= 1e-3:
         return f"{seconds * 1e3:.1f} ms"
     return f"{seconds * 1e6:.1f} µs"
-
-
-def units(count: int, rules: Rules, in_matches: bool) -> str:
-    """Write a count of what a contest is played over, such as "2,000 deals" or "1 match pair"."""
-    if not in_matches:
-        return plural(count, "deal")
-    return plural(count, "match triple" if rules.sides == 3 else "match pair")
 
 
 def rules_name(rules: Rules) -> str:
@@ -53,7 +43,7 @@ def verdict(result: Result) -> str:
         stronger, weaker = (first, second) if result.outcomes.sum() > 0 else (second, first)
         return f"{stronger.name} is stronger than {weaker.name}: the difference is significant."
     if result.tally.decided < FEWEST_DECIDED:
-        decided = units(result.tally.decided, result.contest.rules, result.in_matches)
+        decided = result.contest.counted(result.tally.decided)
         return f"The difference is not significant: {decided} told the teams apart, too few to trust an interval."
     even = f"{result.par:.0%}" if result.in_matches else "zero"
     return f"The difference is not significant: its 95% interval includes {even}."
@@ -61,10 +51,62 @@ def verdict(result: Result) -> str:
 
 def league_extent(league: League) -> str:
     """Say how many teams played how many deals, and which deals, under which rules."""
-    sample = league.sample
-    rules = sample.contest.rules
-    each = units(sample.deals, rules, sample.in_matches)
-    return f"{len(league.names)} teams, {each} for each pairing, {sample.contest.deals}, {rules_name(rules)}"
+    return f"{len(league.names)} teams, {_extent(league.sample, 'pairing')}"
+
+
+def crossplay_extent(played: CrossPlay) -> str:
+    """Say how many agents played against whom, on how many deals and which, under which rules."""
+    opposition = played.sample.contest.teams[1]
+    return f"{len(played.names)} agents against {opposition.name}, {_extent(played.sample, 'partnership')}"
+
+
+def comparison_extent(comparison: Comparison) -> str:
+    """Say how many teams played against whom, on how many deals and which, under which rules."""
+    first, second = comparison.groups
+    opposition = comparison.sample.contest.teams[1]
+    sizes = f"{len(first.results)} and {len(second.results)} seeds"
+    return f"{sizes} against {opposition.name}, {_extent(comparison.sample, 'seed')}"
+
+
+def _extent(sample: Result, each: str) -> str:
+    contest = sample.contest
+    return f"{contest.counted(sample.deals)} for each {each}, {contest.deals}, {rules_name(contest.rules)}"
+
+
+def measure(sample: Result) -> str:
+    """Say what the headline figure of such a result is."""
+    return "Matches won" if sample.in_matches else "Net points a hand"
+
+
+def difference(estimate: Estimate, sample: Result) -> str:
+    """Write a difference of outcomes: in points, or over matches in percentage points."""
+    if not sample.in_matches:
+        return str(estimate)
+    return f"{Estimate(*(100 * figure for figure in estimate))}%"
+
+
+def crossplay_figures(played: CrossPlay) -> dict[str, str]:
+    """Write the headline figures of a cross-play, by their labels."""
+    return {
+        "Self-play": str(played.self_play),
+        "Cross-play": str(played.cross_play),
+        "Self-play less cross-play": marked(difference(played.gap, played.sample), played.significant),
+    }
+
+
+def stopping(result: Result) -> list[str]:
+    """Write a line for whatever stopped a contest short, and one for what a sequential test does to its figures."""
+    lines = []
+    if result.deals < result.requested and result.is_decided:
+        lines.append(
+            f"Decided after {result.deals:,} of up to {result.requested:,}. "
+            "A lead that ends a contest early tends to be overstated, so quote its interval."
+        )
+    elif result.deals < result.requested:
+        lines.append(f"Stopped early: these are the first {result.deals:,} of {result.requested:,}.")
+    if len(result.looks) > 1:
+        lines.append(f"Every interval is widened to hold at all {len(result.looks)} looks of the sequential test.")
+    return lines
 
 
 def unrated(league: League) -> list[str]:
@@ -78,22 +120,23 @@ def unrated(league: League) -> list[str]:
 
 def league_measure(league: League) -> str:
     """Say what the cells of the cross-table hold."""
-    measure = "Matches won" if league.sample.in_matches else "Net points a hand"
-    return f"{measure}, alone against two" if league.sample.contest.rules.sides == 3 else measure
+    figure = measure(league.sample)
+    return f"{figure}, alone against two" if league.sample.contest.rules.sides == 3 else figure
 
 
 def pairing(league: League, team: int, other: int) -> str:
     """Write one cell of the cross-table."""
     estimate, significant = league.between(team, other)
-    return _marked(str(estimate), significant)
+    return marked(str(estimate), significant)
 
 
 def lead(standing: Standing) -> str:
     """Write a team's lead over the next, or nothing for the last team."""
     if standing.lead is None:
         return ""
-    return _marked(str(standing.lead), standing.significant)
+    return marked(str(standing.lead), standing.significant)
 
 
-def _marked(figure: str, significant: bool) -> str:
+def marked(figure: str, significant: bool) -> str:
+    """Put a mark before a difference that is not significant."""
     return figure if significant else f"{NOT_SIGNIFICANT} {figure}"

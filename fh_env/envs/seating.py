@@ -3,14 +3,15 @@
 import dataclasses
 import itertools
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from fh_env.agent import Agent, AgentFault, AgentLike, give_notice, maker_of, name_of
+from fh_env.agent import AgentFault, AgentLike, Maker, Player, SeatKeeper, give_notice, maker_of, name_of
 from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
+from fh_env.memory import player_for
 from fh_env.playout import play_on
 from fh_env.rules import Rules
 
@@ -32,8 +33,8 @@ class _Player:
     """An agent with a chair at some table. One that fills several takes all its turns in one go."""
 
     given: AgentLike
-    make: Callable[[int | None], Agent]
-    agent: Agent
+    make: Maker
+    agent: Player
 
 
 class Seating:
@@ -82,11 +83,17 @@ class Seating:
         if self._has_newcomers:
             self._seated[:] = self._invited
             self._find_seats()
+        remade: list[Player] = []
         for player in self._players.values():
-            player.agent = player.make(self._next_seed())
+            seed = self._next_seed()
+            player.agent = player_for(player.make(seed), player.make, seed, self.rules, len(self.home), others=remade)
+            remade.append(player.agent)
 
     def sit_down(self, rng: np.random.Generator, where: Indices | slice) -> None:
         """Seat the learner and the others for a new episode at the chosen tables."""
+        for player in self._players.values():
+            if isinstance(player.agent, SeatKeeper):
+                player.agent.forget(np.arange(len(self.home))[where])
         if self._is_random:
             self.home[where] = rng.integers(self.rules.seats, size=len(self.home[where]))
         if self._has_newcomers:
@@ -101,9 +108,21 @@ class Seating:
         try:
             play_on(agents, self.rules, tables, self._seats)
         except AgentFault as fault:
-            chair = (fault.game.view().seat - self.home[fault.index]) % self.rules.seats
-            player = self._players[self._seated[fault.index, chair]]
-            raise fault.by(name_of(player.given)) from fault.__cause__
+            raise self._with_its_culprit(fault) from fault.__cause__
+
+    def end_hands(self, tables: Tables) -> None:
+        """Show the hands that are over to the agents that remember."""
+        try:
+            for player, seats in zip(self._players.values(), self._seats, strict=True):
+                if isinstance(player.agent, SeatKeeper):
+                    player.agent.end_hands(tables, seats)
+        except AgentFault as fault:
+            raise self._with_its_culprit(fault) from fault.__cause__
+
+    def _with_its_culprit(self, fault: AgentFault) -> AgentFault:
+        chair = (fault.seat - self.home[fault.index]) % self.rules.seats
+        player = self._players[self._seated[fault.index, chair]]
+        return fault.by(name_of(player.given))
 
     def _chairs_of(self, role: str, given: Any) -> Chairs:
         if role == "partner":
@@ -127,17 +146,19 @@ class Seating:
                 identity = given if isinstance(given, str | os.PathLike) else id(given)
                 if identity not in numbers:
                     numbers[identity] = next(unused)
-                    newcomers[numbers[identity]] = self._load(given)
+                    newcomers[numbers[identity]] = self._load(given, [*self._players.values(), *newcomers.values()])
                 invited[table, chair] = numbers[identity]
         self._players |= newcomers
         self._invited = invited
         self._find_seats()
 
-    def _load(self, given: AgentLike) -> _Player:
+    def _load(self, given: AgentLike, present: Iterable[_Player]) -> _Player:
         make = maker_of(given)
-        agent = make(self._next_seed())
+        seed = self._next_seed()
+        agent = make(seed)
         give_notice(agent, self.rules)
-        return _Player(given, make, agent)
+        others = [player.agent for player in present]
+        return _Player(given, make, player_for(agent, make, seed, self.rules, len(self.home), others=others))
 
     def _next_seed(self) -> int:
         return int(self._rng.integers(2**32))

@@ -98,6 +98,8 @@ class FiveHundredEnv(BaseEnv, gymnasium.Env[Observation, Any], FollowsNpRandom):
         reward = 0.0
         terminated = truncated = False
         if rewards is not None:
+            if self.game.last_hand is not None and not self._forfeited:
+                self._seating.end_hands(as_tables(self.game.last_hand.table))
             reward = rewards[self._seat]
             terminated, truncated = self._ending()
             if not (terminated or truncated):

@@ -133,6 +133,7 @@ class FiveHundredVectorEnv(VectorEnv[Observation, Any, NDArray[Any]], FollowsNpR
 
         # No hand ends without a call or a card from every seat, so a step finishes one hand at most.
         self._seating.play(self.batch.tables)
+        self._seating.end_hands(self.batch.tables)
         rewards = np.empty(self.num_envs)
         outcomes = np.empty(self.num_envs, np.int64)
         settle(self.batch.tables, self._seat, self._forfeited, self.batch.episode, rewards, outcomes)

@@ -1,17 +1,22 @@
 """Datasets of agents' decisions."""
 
+import dataclasses
 import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import fh_agents
 import fh_env
-from fh_env import ACTIONS, dataset
+from fh_env import ACTIONS, dataset, records
 from fh_env.agent import AgentFault
 from fh_env.commands.main import main
+from fh_env.records import Record
+from helpers import fh
 
 
 def load(folder):
@@ -20,6 +25,8 @@ def load(folder):
 
 class Witness:
     """Plays at random, and keeps what it was shown."""
+
+    forgetful = True
 
     def __init__(self):
         self.rng = np.random.default_rng(0)
@@ -94,7 +101,7 @@ class Terminated:
 
 
 def test_being_terminated_leaves_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(dataset, "resolve", lambda *_: Terminated())
+    monkeypatch.setattr(dataset, "maker_of", lambda spec: lambda seed: Terminated())
     with pytest.raises(SystemExit, match="130"):
         main(["dataset", str(tmp_path / "out"), "club"])
     assert not list(tmp_path.iterdir())
@@ -123,3 +130,60 @@ def test_a_killed_writers_draft_is_in_sight_and_goes_with_the_next_but_a_live_on
     assert (draft.name[:6], draft.suffix) == ("first.", ".unfinished")
     dataset.write(tmp_path / "second", "club", 1, progress=lambda done: dataset.write(tmp_path / "third", "club", 1))
     assert {path.name for path in tmp_path.iterdir()} == {"second", "third"}
+
+
+def recorded(rules, players, hands, seed=0):
+    """Records of `club`'s play, with these names on the seats."""
+    club = fh_agents.load("club")
+    games = [fh_env.Game(rules, seed=seed + number, episode="hand") for number in range(hands)]
+    for game in games:
+        while not game.is_over:
+            game.step(club.act(game.view()))
+    return [Record.of(game, players) for game in games]
+
+
+def test_rows_from_records_are_what_the_chosen_players_saw_and_did(tmp_path, monkeypatch):
+    monkeypatch.setattr(dataset, "_AT_ONCE", 2)
+    hands = recorded("australian", ["person-1", "bot", "person-2", "bot"], 3)
+    hands += recorded("full_deck", "bot", 1)
+    hands += recorded("three_player", ["bot", "bot", "person-1"], 2)
+    unfinished = dataclasses.replace(hands[0], moves=hands[0].moves[:2])
+    about = dataset.from_records(tmp_path / "out", [unfinished, *hands], "person-*", hidden=True, history=True)
+
+    expected = []
+    for record in hands:
+        points = record.replay().points
+        for number, move in enumerate(record.moves):
+            view = record.replay(number).view()
+            net = points[view.side] - (sum(points) - points[view.side]) / (len(points) - 1)
+            if record.players[view.seat] != "bot":
+                expected.append((bytes(view.observation), move, record.players[view.seat], round(net)))
+    arrays = load(tmp_path / "out")
+    rows = zip(*(arrays[name] for name in ("observations", "actions", "players", "returns")), strict=True)
+    found = [(bytes(seen), ACTIONS[move], about["agents"][who], round(100 * paid)) for seen, move, who, paid in rows]
+    assert found == expected
+    assert {len(array) for array in arrays.values()} == {about["decisions"]}
+    assert sorted(set(arrays["episodes"])) == list(range(5))
+    assert about["unfinished"] == 1
+    assert [rules["preset"] for rules in about["all_rules"]] == ["australian", "three_player"]
+
+
+def test_the_command_reads_records_in_either_format(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    hands = recorded("australian", ["Ann", "Bo", "Cy", "Di"], 3)
+    records.write("some.ptn", hands[:2])
+    records.write("more.jsonl", [dataclasses.replace(hands[2], players=None)])
+    Path("empty.jsonl").touch()
+    Path("bad.jsonl").write_text('{"version": 1}\n')
+    decisions = sum(len(record.moves) for record in hands)
+    assert f"{decisions} decisions from 3 hands" in fh(capsys, "dataset", "all", "--records", "some.ptn", "more.jsonl")
+    refusals = {
+        "They have Ann, Bo, Cy, Di": ["some.ptn", "--player", "Ann", "--player", "Ed"],
+        "no finished hand": ["empty.jsonl"],
+        "bad.jsonl, line 1": ["some.ptn", "bad.jsonl"],
+        "missing.jsonl": ["missing.jsonl"],
+        "their own hands": ["some.ptn", "--hands", 5],
+    }
+    for reason, arguments in refusals.items():
+        assert reason in fh(capsys, "dataset", "refused", "--records", *arguments)
+    assert not list(tmp_path.glob("refused*"))

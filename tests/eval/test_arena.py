@@ -117,13 +117,14 @@ def test_a_team_is_level_with_itself_on_every_deal(team, rules):
         assert not result.significant
 
 
-def test_each_member_of_a_mixed_team_keeps_to_its_own_seat(tmp_path):
+def test_each_member_of_a_mixed_team_holds_each_hand_beside_each_opponent(tmp_path):
     duplicate(["club", Passer()], "beginner+random", deals=20, seed=0, record=tmp_path / "hands.jsonl")
     hands = list(records.read(tmp_path / "hands.jsonl"))
-    assert {record.players for record in hands} == {
-        ("club-v1", "beginner-v1", "Passer", "random"),
-        ("beginner-v1", "club-v1", "random", "Passer"),
-    }
+    seatings = {record.players for record in hands}
+    assert len(seatings) == 8
+    for players in seatings:
+        assert {players[0], players[2]} in ({"club-v1", "Passer"}, {"beginner-v1", "random"})
+        assert len(set(players)) == 4
     bidders = {record.players[seat] for record in hands for seat, call in record.replay().calls if call != "PASS"}
     assert bidders == {"club-v1", "beginner-v1", "random"}
 
@@ -159,6 +160,7 @@ def test_the_clock_changes_nothing(bot, monkeypatch):
 
 def test_a_network_is_given_large_batches():
     class Network(Passer):
+        forgetful = True
         largest = 0
 
         def act_batch(self, views):
@@ -206,7 +208,7 @@ def test_an_agent_that_raises_is_named_with_a_record_that_reproduces_it(mine, wo
         fh_agents.load("mine:Crashes").act(view)
     finished = caught.value.result
     assert finished.margin == duplicate("club", "beginner+mine:Plain", deals=finished.deals, seed=0).margin
-    assert len(list(records.read("kept.jsonl"))) == 2 * finished.deals
+    assert len(list(records.read("kept.jsonl"))) == 4 * finished.deals
 
 
 def test_an_illegal_move_is_reported_with_its_reason(mine):

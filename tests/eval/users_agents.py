@@ -1,5 +1,7 @@
 """Agents as users write them, well and badly. The fixture `mine` copies this file to the working folder as mine.py."""
 
+import collections
+import contextlib
 import multiprocessing
 import os
 import random
@@ -174,3 +176,25 @@ class Interrupts(Plain):
 
 class InterruptsAnonymously(Interrupts):
     fingerprint = None
+
+
+class Located(Plain):
+    """It counts its decisions by the process that makes them."""
+
+    def __init__(self):
+        self.counts = collections.Counter()
+
+    def act(self, view):
+        self.counts[str(os.getpid())] += 1
+        return super().act(view)
+
+
+class FadesOnce(Plain):
+    """The first process to find a certain file, when it holds these cards, dies."""
+
+    def act(self, view):
+        if {"JK", "SA", "HA", "CA"} <= set(view.hand):
+            with contextlib.suppress(FileNotFoundError):
+                Path("fatal once").unlink()
+                os._exit(1)
+        return super().act(view)

@@ -13,6 +13,8 @@ from fh_env.core.turn import random_action
 class Random:
     """An agent that makes any legal move, each as likely as the next."""
 
+    forgetful = True
+
     def __init__(self, seed: int | None = None) -> None:
         self._batch_seeds = np.random.default_rng(seed)
         self._rng = streams(seed)

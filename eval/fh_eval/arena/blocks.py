@@ -1,34 +1,38 @@
 """Playing one part of a block of deals, all its tables at once."""
 
+import collections
+import functools
 import pickle
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fh_env import Agent, AgentError, Game, Rules
-from fh_env.agent import AgentFault, CompiledAgent, TurnTaker
-from fh_env.core.batched import Indices
+from fh_env.agent import AgentFault, CompiledAgent, Player, SeatKeeper, counts_of, remembers
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.cards import HAND_SIZE
 from fh_env.core.episode import Episode
 from fh_env.core.native.clock import working_seconds
 from fh_env.core.table import MAX_SIDES, OVER, Rng, Tables
 from fh_env.deals import new_tables
-from fh_env.matches import play_hands
+from fh_env.matches import play_hands, play_sittings
+from fh_env.memory import player_for
 from fh_env.playout import take_turns
-from fh_env.records import dumps
+from fh_env.records import Record, dumps
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.schedule import Part
-from fh_eval.arena.teams import Member, counts_of, counts_since, fingerprint_of, seeded_globals
+from fh_eval.arena.teams import Member, fingerprint_of, seeded_globals
+from fh_eval.arena.units import Unit
 from fh_eval.errors import Fault
 
 # What the statistics need of a finished hand.
 HAND = np.dtype(
     [
-        ("deal", np.int32),  # or which pair of matches
+        ("deal", np.int32),  # or which pair of matches, or which sitting
         ("side", np.int8),  # the first team's
         ("contract", np.int8),
         ("declarer", np.int8),
@@ -44,6 +48,7 @@ Progress = Callable[[float], None]
 
 _COPIED_FROM_THE_TABLE = ("contract", "declarer", "made", "winner", "points")
 _LONGEST_WAIT = 0.1  # Seconds in one kernel call, during which Ctrl-C goes unheard.
+_DEALS_AT_ONCE_WITH_MEMORY = 64  # Each has several instances of an agent that remembers, which may be large.
 _MATCH_GOES_ON = 0.85  # Roughly the chance after each hand. Only the progress bar depends on it.
 
 
@@ -52,7 +57,7 @@ class Played(NamedTuple):
 
     deals: int
     hands: Hands
-    """The finished hands, in order of deal, then side, then play."""
+    """The finished hands, in order of deal, then seating, then play."""
     records: bytes
     """The same hands in full, if they were asked for."""
     clocks: NDArray[np.float64]
@@ -75,21 +80,33 @@ def play_part(contest: Contest, part: Part, record_format: str | None, progress:
     def new_agents() -> list[Agent]:
         return [member.agent(seed) for member, seed in zip(contest.members, seeds, strict=True)]
 
+    def play(agents: list[Agent], states: Rng) -> Played:
+        at_once = _DEALS_AT_ONCE_WITH_MEMORY if any(map(remembers, agents)) else len(states)
+        runs = []
+        for start in range(0, len(states), at_once):
+            run = _Run(contest, agents, seeds, part.first + start, states[start : start + at_once])
+            runs.append(run.play(record_format, functools.partial(_report_after, start, progress)))
+        return _joined(runs)
+
     if part.size < len(part.states):
         with seeded_globals(global_seed):
             agents = new_agents()
             may_be_stateless = all(map(_may_be_stateless, contest.members, agents))
             state_before = _state_of(agents) if may_be_stateless else None
             if state_before is not None:
-                played = _play(contest, agents, part.first, part.states[: part.size], record_format, progress)
+                played = play(agents, part.states[: part.size])
                 if _state_of(agents) == state_before:
                     return played
     with seeded_globals(global_seed):
-        return _play(contest, new_agents(), part.first, part.states, record_format, progress)
+        return play(new_agents(), part.states)
+
+
+def _report_after(deals_before: int, progress: Progress, done: float) -> None:
+    progress(deals_before + done)
 
 
 def _may_be_stateless(member: Member, agent: Agent) -> bool:
-    if getattr(agent, "stateless", False):
+    if getattr(agent, "stateless", False) and not remembers(agent):
         return True
     # A ready-made agent cannot be made again, and a seed may have gone to a generator that we cannot watch.
     return member.pinned is not None and not member.pinned.takes_seed
@@ -102,59 +119,121 @@ def _state_of(agents: list[Agent]) -> bytes | None:
         return None
 
 
-def _play(
-    contest: Contest, agents: list[Agent], first_deal: int, states: Rng, record_format: str | None, progress: Progress
-) -> Played:
-    began = working_seconds()
-    rules = contest.rules
-    episode = contest.episode
-    tables = new_tables(rules, states.repeat(rules.sides))
-    # For each table, its deal, and the side that the first team plays there.
-    deals = first_deal + np.arange(len(tables)) // rules.sides
-    sides = np.arange(len(tables)) % rules.sides
+class _Run:
+    """Consecutive deals, with a table for each seating of each, that are played side by side."""
 
-    def report(tables: Tables) -> None:
-        progress(len(states) - _tables_left(tables, episode) / rules.sides)
+    def __init__(self, contest: Contest, agents: list[Agent], seeds: list[int], first_deal: int, states: Rng) -> None:
+        self._contest = contest
+        self._agents = agents
+        self._size = len(states)
+        self._tables_per_deal = len(contest.seatings)
+        self._tables = new_tables(contest.rules, states.repeat(self._tables_per_deal))
+        # For each table: its deal, its seating, and the side that the first team plays there.
+        places = np.arange(len(self._tables))
+        self._deals = first_deal + places // self._tables_per_deal
+        self._seatings = places % self._tables_per_deal
+        self._sides = np.array([seating.side for seating in contest.seatings])[self._seatings]
+        self._players: list[Player] = []
+        for member, agent, seed in zip(contest.members, agents, seeds, strict=True):
+            seed_of_the_run = first_deal << 32 | seed
+            player = player_for(
+                agent,
+                member.agent,
+                seed_of_the_run,
+                contest.rules,
+                len(places),
+                tables_per_deal=self._tables_per_deal,
+                others=self._players,
+            )
+            self._players.append(player)
 
-    watch = _now_and_then(report)
-    players = [
-        _Clocked(member.name, agent, rules, watch) for member, agent in zip(contest.members, agents, strict=True)
-    ]
-    counts_before = [counts_of(agent) for agent in agents]
-    hands = []
-    records = []
-    finished_places = []
-    try:
-        for places, ends in play_hands(players, rules, tables, _seats_of_members(contest, sides), episode):
-            finished_places.append(places)
-            hands.append(_summarise(ends, deals[places], sides[places]))
-            if record_format:
-                for end, place in zip(ends, places, strict=True):
-                    records.append(contest.record(Game.from_table(rules, end), deals[place], sides[place]))
-    except AgentFault as fault:
-        side = sides[fault.index]
-        culprit = contest.members[contest.seating[side][fault.game.view().seat]]
-        record = contest.record(fault.game, deals[fault.index], side)
-        raise Fault.of(culprit.name, fault, record) from fault.__cause__
+    def play(self, record_format: str | None, progress: Progress) -> Played:
+        """Play every table to its end."""
+        began = working_seconds()
+        contest = self._contest
 
-    order = np.argsort(np.concatenate(finished_places), kind="stable")
-    text = dumps([records[index] for index in order], record_format) if record_format else ""
+        def report(tables: Tables) -> None:
+            progress(self._size - _tables_left(tables, contest.unit) / self._tables_per_deal)
+
+        watch = _now_and_then(report)
+        clocked = []
+        for member, player in zip(contest.members, self._players, strict=True):
+            clocked.append(_Clocked(member.name, player, contest.rules, watch))
+        counts_before = self._counts()
+        hands = []
+        records = []
+        finished_places = []
+        try:
+            for places, ends in self._finished_hands(clocked):
+                finished_places.append(places)
+                hands.append(_summarise(ends, self._deals[places], self._sides[places]))
+                if record_format:
+                    for end, place in zip(ends, places, strict=True):
+                        records.append(self._record(Game.from_table(contest.rules, end), place))
+        except AgentFault as fault:
+            seating = contest.seatings[self._seatings[fault.index]]
+            culprit = contest.members[seating.members[fault.seat]]
+            raise Fault.of(culprit.name, fault, self._record(fault.game, fault.index)) from fault.__cause__
+
+        order = np.argsort(np.concatenate(finished_places), kind="stable")
+        text = dumps([records[index] for index in order], record_format) if record_format else ""
+        return Played(
+            deals=self._size,
+            hands=np.concatenate(hands)[order],
+            records=text.encode(),
+            clocks=np.array([(player.moves, player.seconds) for player in clocked]),
+            seconds=working_seconds() - began,
+            counts=[_less(now, before) for now, before in zip(self._counts(), counts_before, strict=True)],
+            fingerprints=[fingerprint_of(agent) for agent in self._agents],
+        )
+
+    def _counts(self) -> list[dict[str, int]]:
+        """Return each member's counts. A `Counter` that several of them share is reported by the first."""
+        counts = []
+        counters: list[object] = []
+        for agent, player in zip(self._agents, self._players, strict=True):
+            counter = getattr(agent, "counts", None)
+            is_reported = any(counter is earlier for earlier in counters)
+            counts.append(_less(counts_of(player), counts_of(agent) if is_reported else {}))
+            counters.append(counter)
+        return counts
+
+    def _finished_hands(self, players: Sequence[Player]) -> Iterator[tuple[Indices, Tables]]:
+        rules = self._contest.rules
+        unit = self._contest.unit
+        seats = self._seats_of_members()
+        if unit.episode == "sitting":
+            return play_sittings(players, rules, self._tables, seats, unit.hands)
+        return play_hands(players, rules, self._tables, seats, Episode.of(unit.episode, max_hands=unit.hands))
+
+    def _seats_of_members(self) -> list[Indices]:
+        """Return each member's seats at each table, with a bit for each seat."""
+        members = np.array([seating.members for seating in self._contest.seatings])[self._seatings]
+        seat_bits = 1 << np.arange(self._contest.rules.seats)
+        return [(members == member) @ seat_bits for member in range(len(self._players))]
+
+    def _record(self, game: Game, place: int) -> Record:
+        return self._contest.record(game, self._deals[place], self._seatings[place])
+
+
+def _less(counts: dict[str, int], others: dict[str, int]) -> dict[str, int]:
+    return {name: count - others.get(name, 0) for name, count in counts.items()}
+
+
+def _joined(runs: list[Played]) -> Played:
+    counts: list[collections.Counter[str]] = [collections.Counter() for _ in runs[0].counts]
+    for run in runs:
+        for total, counted in zip(counts, run.counts, strict=True):
+            total.update(counted)
     return Played(
-        deals=len(states),
-        hands=np.concatenate(hands)[order],
-        records=text.encode(),
-        clocks=np.array([(player.moves, player.seconds) for player in players]),
-        seconds=working_seconds() - began,
-        counts=[counts_since(agent, before) for agent, before in zip(agents, counts_before, strict=True)],
-        fingerprints=[fingerprint_of(agent) for agent in agents],
+        deals=sum(run.deals for run in runs),
+        hands=np.concatenate([run.hands for run in runs]),
+        records=b"".join(run.records for run in runs),
+        clocks=np.sum([run.clocks for run in runs], axis=0),
+        seconds=sum(run.seconds for run in runs),
+        counts=[dict(total) for total in counts],
+        fingerprints=runs[-1].fingerprints,
     )
-
-
-def _seats_of_members(contest: Contest, sides: Indices) -> list[Indices]:
-    """Return each member's seats at each table, with a bit for each seat."""
-    seating = np.array(contest.seating)[sides]
-    seat_bits = 1 << np.arange(contest.rules.seats)
-    return [(seating == member) @ seat_bits for member in range(len(contest.members))]
 
 
 def _summarise(tables: Tables, deals: Indices, sides: Indices) -> Hands:
@@ -166,13 +245,13 @@ def _summarise(tables: Tables, deals: Indices, sides: Indices) -> Hands:
     return hands
 
 
-def _tables_left(tables: Tables, episode: Episode) -> float:
+def _tables_left(tables: Tables, unit: Unit) -> float:
     """Guess how many whole tables' worth of play is still to come."""
     through_the_hand = np.where(tables["phase"] == OVER, 1.0, tables["tricks_played"] / HAND_SIZE)
-    if not episode.is_match:
-        return float(np.sum(1 - through_the_hand))
     hands_played = tables["hand_number"] - 1 + through_the_hand
-    return float(np.sum(_MATCH_GOES_ON**hands_played))
+    if unit.episode == "match":
+        return float(np.sum(_MATCH_GOES_ON**hands_played))
+    return float(np.sum(1 - hands_played / unit.hands))
 
 
 def _now_and_then(action: Callable[[Tables], None]) -> Callable[[Tables], None]:
@@ -187,10 +266,10 @@ def _now_and_then(action: Callable[[Tables], None]) -> Callable[[Tables], None]:
     return when_due
 
 
-class _Clocked(TurnTaker):
+class _Clocked(SeatKeeper):
     """A member's agent with a clock. It shows the tables to `watch` after each run of turns."""
 
-    def __init__(self, name: str, agent: Agent, rules: Rules, watch: Callable[[Tables], None]) -> None:
+    def __init__(self, name: str, agent: Player, rules: Rules, watch: Callable[[Tables], None]) -> None:
         self.moves = 0
         self.seconds = 0.0
         self._name = name
@@ -208,6 +287,16 @@ class _Clocked(TurnTaker):
             self._take_timed_turns(tables, seats)
         self._watch(tables)
         return self.moves - moves_before
+
+    def end_hands(self, tables: Tables, seats: Indices) -> None:
+        """Pass on the end of a hand, if the agent has a use for it."""
+        if isinstance(self._agent, SeatKeeper):
+            self._agent.end_hands(tables, seats)
+
+    def keep_tables(self, kept: Flags) -> None:
+        """Pass on which tables are still playing, if the agent has a use for that."""
+        if isinstance(self._agent, SeatKeeper):
+            self._agent.keep_tables(kept)
 
     def _take_turns_in_short_calls(self, tables: Tables, seats: Indices) -> None:
         """Keep Ctrl-C heard. A compiled agent goes table by table, so where we cut changes none of its moves."""

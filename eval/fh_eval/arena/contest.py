@@ -1,19 +1,30 @@
 """Two teams under one set of rules, and who sits where.
 
-Each deal is played once for each side, with the first team as that side: twice with four seats, and three
-times, alone against two of the second team, with three.
+Each deal is played once for each side, with the first team as that side: twice with four seats, and three times, alone
+against two of the second team, with three. A team of two different agents plays all of those both ways round.
 """
 
 import dataclasses
 import functools
+import itertools
+import string
+from typing import NamedTuple
 
 from fh_env import Game, Rules
-from fh_env.core.episode import Episode
 from fh_env.records import Record
 from fh_eval.arena.deal_sets import Deals
 from fh_eval.arena.teams import Member, Team, digests_of
+from fh_eval.arena.units import Unit
 from fh_eval.errors import ArenaError
-from fh_eval.limits import MAX_DEALS, MAX_HANDS, MAX_PAIRS, whole_number
+
+
+class Seating(NamedTuple):
+    """A seating is one of the tables at which every deal is played."""
+
+    side: int
+    """The side that the first team plays."""
+    members: tuple[int, ...]
+    """For each seat, an index into the contest's `members`."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -23,8 +34,7 @@ class Contest:
     teams: tuple[Team, Team]
     rules: Rules
     deals: Deals
-    max_hands: int | None
-    """Where a match is cut off. None when the contest is over single hands."""
+    unit: Unit
 
     def __post_init__(self) -> None:
         first = self.teams[0]
@@ -49,37 +59,26 @@ class Contest:
         """This is the SHA-256 of every network in the contest, by the name of its file or of the user's tier."""
         return digests_of(self.members, self.rules)
 
-    @property
-    def episode(self) -> Episode:
-        """Each table plays one episode: a hand, or a match."""
-        if self.max_hands is None:
-            return Episode.of("hand")
-        return Episode.of("match", max_hands=self.max_hands)
-
     @functools.cached_property
-    def seating(self) -> list[list[int]]:
-        """`seating[side][seat]` is an index into `members`, when the first team plays as `side`."""
-        a = 0
-        b = len(self.teams[0].members)
-        a_partner = b - 1
-        b_partner = len(self.members) - 1
-        if self.rules.seats == 3:
-            return [[a, b, b_partner], [b_partner, a, b], [b, b_partner, a]]
-        # Swapped, not rotated, so that each member of a mixed team meets the same cards as its opposite number.
-        return [[a, b, a_partner, b_partner], [b, a, b_partner, a_partner]]
+    def seatings(self) -> list[Seating]:
+        """These are the tables of one deal."""
+        first, second = self.teams
+        ways_round = itertools.product(first.ways_round(0), second.ways_round(len(first.members)))
+        seatings = []
+        for (a, a_partner), (b, b_partner) in ways_round:
+            by_side: list[tuple[int, ...]]
+            if self.rules.seats == 3:
+                by_side = [(a, b, b_partner), (b_partner, a, b), (b, b_partner, a)]
+            else:
+                by_side = [(a, b, a_partner, b_partner), (b, a, b_partner, a_partner)]
+            seatings += [Seating(side, members) for side, members in enumerate(by_side)]
+        return seatings
 
-    def checked_count(self, count: int) -> int:
-        """Return `count` if so many deals, or pairs of matches, may be played. Otherwise raise `ArenaError`."""
-        if self.max_hands is None:
-            return whole_number("the number of deals", count, 1, MAX_DEALS)
-        return whole_number("the number of pairs of matches", count, 1, MAX_PAIRS)
+    def counted(self, count: int) -> str:
+        """Write a count of what the contest is played over, such as "2,000 deals"."""
+        return self.unit.counted(count, self.rules)
 
-    def record(self, game: Game, deal: int, side: int) -> Record:
-        """Record a hand of this contest, labelled by its deal, from 1, and a letter for the first team's side."""
-        players = [self.members[member].name for member in self.seating[side]]
-        return Record.of(game, players, f"{deal + 1}{'abc'[side]}")
-
-
-def checked_max_hands(max_hands: int) -> int:
-    """Return `max_hands` if a match may be cut off there. Otherwise raise `ArenaError`."""
-    return whole_number("the most hands in a match", max_hands, 1, MAX_HANDS)
+    def record(self, game: Game, deal: int, seating: int) -> Record:
+        """Record a hand of this contest, labelled by its deal, from 1, and a letter for its place in `seatings`."""
+        players = [self.members[member].name for member in self.seatings[seating].members]
+        return Record.of(game, players, f"{deal + 1}{string.ascii_lowercase[seating]}")

@@ -11,15 +11,26 @@ from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import RulesLike
 from fh_env.support.signals import CtrlC
 from fh_eval.arena.blocks import Played, Progress
-from fh_eval.arena.contest import Contest, checked_max_hands
+from fh_eval.arena.cluster import Cluster, Executor
+from fh_eval.arena.contest import Contest
 from fh_eval.arena.deal_sets import Deals
 from fh_eval.arena.journal import ContestLog, Journal
+from fh_eval.arena.pools import Pool
 from fh_eval.arena.recording import RecordFile, format_for
 from fh_eval.arena.results import Result
+from fh_eval.arena.schedule import looks_up_to
 from fh_eval.arena.teams import Team, TeamLike
+from fh_eval.arena.units import Unit
 from fh_eval.arena.workers import Workers
 from fh_eval.errors import ArenaError, Interrupted, attach_result
-from fh_eval.limits import DEFAULT_DEALS, DEFAULT_PAIRS
+from fh_eval.limits import (
+    DEFAULT_DEALS,
+    DEFAULT_PAIRS,
+    DEFAULT_SITTING_HANDS,
+    DEFAULT_SITTINGS,
+    MAX_WORKERS,
+    whole_number,
+)
 
 
 def duplicate(
@@ -31,6 +42,8 @@ def duplicate(
     seed: int | None = None,
     deal_set: str | None = None,
     workers: int = 1,
+    executor: Executor | None = None,
+    until_decided: bool = False,
     record: str | os.PathLike[str] | None = None,
     replace: bool = True,
     progress: Progress | None = None,
@@ -39,7 +52,10 @@ def duplicate(
     """Play single hands from a score of nothing each, every deal once with `a` as each side.
 
     A team is a spec such as `"club"` or `"expert+club"`, an agent, or a pair of either. Without a `seed` the deals
-    are those of the standard set. `progress` is told how many deals are done.
+    are those of the standard set. A team of two plays both ways round. `progress` is told how many deals are done.
+
+    The deals are shared among so many `workers` on this machine, or those of an `executor`, such as a Dask client.
+    The result is the same. With `until_decided`, `deals` is only the most that are played, and intervals are wider.
 
     `record` is a file to keep the hands in, in the format that its name asks for. As with `records.write`, one that
     exists is replaced, unless `replace` is false.
@@ -47,8 +63,8 @@ def duplicate(
     An agent that misbehaves raises `Fault`, and Ctrl-C raises `Interrupted`. Whatever stops the contest has a `result`,
     of what was finished, and with a `journal` the same call goes on from there.
     """
-    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), None)
-    return _hold_alone(contest, deals, workers, record, replace, progress, journal)
+    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), Unit())
+    return _hold_alone(contest, deals, pool_for(workers, executor), until_decided, record, replace, progress, journal)
 
 
 def duplicate_matches(
@@ -61,6 +77,8 @@ def duplicate_matches(
     deal_set: str | None = None,
     max_hands: int = DEFAULT_MAX_HANDS,
     workers: int = 1,
+    executor: Executor | None = None,
+    until_decided: bool = False,
     record: str | os.PathLike[str] | None = None,
     replace: bool = True,
     progress: Progress | None = None,
@@ -70,52 +88,92 @@ def duplicate_matches(
 
     A match that lasts `max_hands` is cut off, and counts as drawn. The other arguments are those of `duplicate`.
     """
-    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), checked_max_hands(max_hands))
-    return _hold_alone(contest, pairs, workers, record, replace, progress, journal)
+    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), Unit.match(max_hands))
+    return _hold_alone(contest, pairs, pool_for(workers, executor), until_decided, record, replace, progress, journal)
+
+
+def duplicate_sittings(
+    a: TeamLike,
+    b: TeamLike,
+    *,
+    rules: RulesLike = "australian",
+    sittings: int = DEFAULT_SITTINGS,
+    hands: int = DEFAULT_SITTING_HANDS,
+    seed: int | None = None,
+    deal_set: str | None = None,
+    workers: int = 1,
+    executor: Executor | None = None,
+    until_decided: bool = False,
+    record: str | os.PathLike[str] | None = None,
+    replace: bool = True,
+    progress: Progress | None = None,
+    journal: Journal | None = None,
+) -> Result:
+    """Play sittings of so many hands, each from a score of nothing, through which an agent keeps its memory.
+
+    Every sitting is played once with `a` as each side. The other arguments are those of `duplicate`.
+    """
+    contest = Contest((Team.of(a), Team.of(b)), Rules.of(rules), Deals.of(deal_set, seed), Unit.sitting(hands))
+    pool = pool_for(workers, executor)
+    return _hold_alone(contest, sittings, pool, until_decided, record, replace, progress, journal)
+
+
+def pool_for(workers: int, executor: Executor | None) -> Pool:
+    """Return the pool that these arguments ask for. It starts nothing until it is given work."""
+    workers = whole_number("the number of workers", workers, 1, MAX_WORKERS)
+    if executor is None:
+        return Workers(workers)
+    return Cluster(executor, workers if workers > 1 else os.cpu_count() or 1)
 
 
 def _hold_alone(
     contest: Contest,
     count: int,
-    workers: int,
+    pool: Pool,
+    until_decided: bool,
     record: str | os.PathLike[str] | None,
     replace: bool,
     progress: Progress | None,
     journal: Journal | None,
 ) -> Result:
-    count = contest.checked_count(count)
+    count = contest.unit.checked_count(count)
     record_file = None if record is None else RecordFile(Path(record), format_for(record, contest.rules), replace)
-    with journal or contextlib.nullcontext(), Workers(workers) as pool:
+    with journal or contextlib.nullcontext(), pool:
         for member in contest.members:
             member.admit(contest.rules)
         log = None
         if journal is not None:
             [log] = journal.begin([contest], count, record_file.format if record_file else None)
-        return hold(contest, count, pool, progress or _ignore, log, record_file)
+        looks = looks_up_to(count) if until_decided else ()
+        return hold(contest, count, pool, progress or _ignore, log, record_file, looks)
 
 
 def hold(
     contest: Contest,
     count: int,
-    workers: Workers,
+    pool: Pool,
     progress: Progress,
     log: ContestLog | None = None,
     record_file: RecordFile | None = None,
+    looks: tuple[int, ...] = (),
 ) -> Result:
-    """Play `count` deals, or pairs of matches, of a contest whose members have been admitted."""
+    """Play `count` deals of a contest whose members have been admitted, or stop at one of `looks` if it is decided."""
     parts: list[Played] = []
+    done = 0
     began = time.perf_counter()
 
     def finished_parts() -> Iterator[Played]:
         nonlocal began
         if log is not None:
             yield from log.earlier_parts()
-        began -= sum(part.seconds for part in parts) / workers.count
-        done = sum(part.deals for part in parts)
-        yield from workers.play(contest, count, done, record_file.format if record_file else None, progress)
+        began -= sum(part.seconds for part in parts) / pool.count
+        yield from pool.play(contest, count, done, record_file.format if record_file else None, progress)
 
     def result_so_far() -> Result | None:
-        return Result.of(contest, parts, count, time.perf_counter() - began) if parts else None
+        return Result.of(contest, parts, count, time.perf_counter() - began, looks) if parts else None
+
+    def is_decided() -> bool:
+        return done in looks and Result.of(contest, parts, count, 0, looks).is_decided
 
     with _writing(record_file, log) as write, CtrlC() as ctrl_c:
         try:
@@ -127,6 +185,9 @@ def hold(
                     if log is not None:
                         log.append(played)
                     write(played.records)
+                done += played.deals
+                if is_decided():
+                    break
         except (FhError, OSError) as error:
             attach_result(error, result_so_far())
             raise

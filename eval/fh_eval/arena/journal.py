@@ -24,7 +24,7 @@ import pydantic
 from fh_env import AgentWarning, __version__
 from fh_env.support.paths import data_folder
 from fh_env.support.provenance import commit
-from fh_env.support.words import in_a_list, plural
+from fh_env.support.words import in_a_list
 from fh_eval.arena.blocks import HAND, Played
 from fh_eval.arena.contest import Contest
 from fh_eval.arena.identity import Identity
@@ -119,8 +119,7 @@ class Journal:
             logs.append(ContestLog(self.folder / f"{key}-{uuid.uuid4().hex[:8]}.jsonl", heading, resumed_path))
         self.resumed += deals_by_objection[None]
         if self.resume:
-            unit = "deal" if contests[0].max_hands is None else "match pair"
-            self._announce(deals_by_objection, count * len(contests), unit)
+            self._announce(deals_by_objection, count * len(contests), contests[0].counted)
         return logs
 
     def _best_attempt(self, key: str, contest: Contest, identity: Identity) -> _Attempt | None:
@@ -146,15 +145,17 @@ class Journal:
             )
         return None
 
-    def _announce(self, deals_by_objection: collections.Counter[str | None], total: int, unit: str) -> None:
+    def _announce(
+        self, deals_by_objection: collections.Counter[str | None], total: int, counted: Callable[[int], str]
+    ) -> None:
         for objection, deals in deals_by_objection.items():
             if objection is not None:
                 tell = self._notify or _warn
-                tell(f"not resuming the {plural(deals, unit)} played before, as {objection}")
+                tell(f"not resuming the {counted(deals)} played before, as {objection}")
         if self._notify is None:
             return
         if None in deals_by_objection:
-            self._notify(f"resuming after {deals_by_objection[None]:,} of {plural(total, unit)}")
+            self._notify(f"resuming after {deals_by_objection[None]:,} of {counted(total)}")
         elif not deals_by_objection:
             self._notify("nothing was kept with these agents and options, so there is nothing to resume")
 
@@ -208,7 +209,7 @@ def _key(contest: Contest, count: int, record_format: str | None) -> str:
         "teams": [[member.name for member in team.members] for team in contest.teams],
         "rules": contest.rules.to_dict(),
         "deals": dataclasses.asdict(contest.deals),
-        "max_hands": contest.max_hands,
+        "unit": dataclasses.asdict(contest.unit),
         "count": count,
         "record_format": record_format,
     }

@@ -3,7 +3,7 @@
 import collections
 import dataclasses
 import functools
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from fh_env.support.estimate import Estimate, Share
 from fh_env.support.provenance import commit
 from fh_eval.arena.blocks import Hands, Played
 from fh_eval.arena.contest import Contest
-from fh_eval.stats import ratio_of, share_of
+from fh_eval.stats import USUAL_RISK, ratio_of, share_of
 
 FORMAT_VERSION = 1
 FEWEST_DECIDED = 30
@@ -33,12 +33,17 @@ def json_heading(version: int = FORMAT_VERSION) -> dict[str, Any]:
     return {"version": version, "fh_env": __version__, "commit": commit()}
 
 
-class Tally(NamedTuple):
-    """A tally counts the deals, or pairs of matches, in which the first team came out ahead, level and behind."""
-
+class _Counts(NamedTuple):
     ahead: int
     level: int
     behind: int
+
+
+class Tally(_Counts):
+    """A tally counts the deals, or pairs of matches, in which the first team came out ahead, level and behind."""
+
+    risk = USUAL_RISK
+    """The chance that the interval of `share_ahead` misses."""
 
     @property
     def decided(self) -> int:
@@ -49,7 +54,7 @@ class Tally(NamedTuple):
     def share_ahead(self) -> Share:
         """This is the share of the decided deals in which the first team came out ahead."""
         was_ahead = np.arange(self.decided) < self.ahead
-        return share_of(was_ahead, np.ones(self.decided))
+        return share_of(was_ahead, np.ones(self.decided), self.risk)
 
 
 class Contracts(NamedTuple):
@@ -111,16 +116,20 @@ class Result:
 
     contest: Contest
     deals: int
-    """How many deals, or pairs of matches, were finished."""
+    """How many deals, pairs of matches or sittings were finished."""
     requested: int
     hands: Hands
     timing: tuple[Timing, ...]
     seconds: float
     counts: dict[str, dict[str, int]] = dataclasses.field(default_factory=dict)
     """What each agent counted for itself, as a text agent counts the times that it fell back."""
+    looks: tuple[int, ...] = ()
+    """If the contest was to stop once decided, the numbers of deals at which it might have."""
 
     @classmethod
-    def of(cls, contest: Contest, parts: list[Played], requested: int, seconds: float) -> "Result":
+    def of(
+        cls, contest: Contest, parts: list[Played], requested: int, seconds: float, looks: tuple[int, ...] = ()
+    ) -> "Result":
         """Join the finished parts of a contest, of which there must be at least one."""
         return cls(
             contest=contest,
@@ -130,36 +139,52 @@ class Result:
             timing=_total_timing(contest, parts),
             seconds=seconds,
             counts=_total_counts(contest, parts),
+            looks=looks,
         )
 
     @property
     def in_matches(self) -> bool:
-        """This is true of a contest over whole matches, and false of one over single hands."""
-        return self.contest.max_hands is not None
+        """This is true of a contest over whole matches, and false of one over single hands or sittings."""
+        return self.contest.unit.episode == "match"
+
+    @property
+    def risk(self) -> float:
+        """The risk is the chance that an interval misses: 5%, shared among all the looks of a sequential test.
+
+        Its intervals then hold at every look at once, 95 times in 100 or more, and so wherever it stops.
+        """
+        return USUAL_RISK / max(len(self.looks), 1)
+
+    @property
+    def is_decided(self) -> bool:
+        """This tells whether a sequential test has found, at one of its looks, that the teams differ."""
+        return self.deals in self.looks and self.significant
 
     @functools.cached_property
     def margin(self) -> Estimate:
         """The margin is in net points a hand: the first team's points less the mean of the other sides'."""
-        return ratio_of(self._by_deal(self._net_points), self._by_deal(1))
+        return ratio_of(self._by_deal(self._net_points), self._by_deal(1), self.risk)
 
     @functools.cached_property
     def outcomes(self) -> Floats:
-        """The outcome of each deal is its margin. That of a pair of matches is the share won, less `par`."""
+        """The outcome of a deal or a sitting is its margin. That of a pair of matches is the share won, less `par`."""
         if not self.in_matches:
-            return self._by_deal(self._net_points) / self._sides
+            return self._by_deal(self._net_points) / self._by_deal(1)
         won = self._by_deal(self.hands["winner"] == self.hands["side"])
         decided = self._by_deal(self.hands["winner"] != NOBODY)
         # Whole numbers until the last step, so that a level pair comes to exactly zero.
-        return (self._sides * won - decided) / self._sides**2
+        return (self._sides * won - decided) / (self._sides * self._tables)
 
     @property
     def tally(self) -> Tally:
         """The tally counts the outcomes that are above, at and below zero."""
-        return Tally(
+        tally = Tally(
             ahead=int(np.count_nonzero(self.outcomes > 0)),
             level=int(np.count_nonzero(self.outcomes == 0)),
             behind=int(np.count_nonzero(self.outcomes < 0)),
         )
+        tally.risk = self.risk
+        return tally
 
     @property
     def par(self) -> float:
@@ -171,8 +196,8 @@ class Result:
         """The win rate is the share of matches won, a truncated one counting as `par`. It is None over single hands."""
         if not self.in_matches:
             return None
-        matches_won = self._sides * self.outcomes + 1
-        return share_of(matches_won, np.full(self.deals, self._sides))
+        matches_won = self._tables * self.outcomes + self._tables / self._sides
+        return share_of(matches_won, np.full(self.deals, self._tables), self.risk)
 
     @property
     def truncated(self) -> int:
@@ -180,7 +205,7 @@ class Result:
         if not self.in_matches:
             return 0
         decided = int(np.count_nonzero(self.hands["winner"] != NOBODY))
-        return self.deals * self._sides - decided
+        return self.deals * self._tables - decided
 
     @property
     def significant(self) -> bool:
@@ -194,7 +219,7 @@ class Result:
     @property
     def thrown_in(self) -> Share:
         """This is the share of hands in which nobody bid."""
-        return share_of(self._by_deal(self.hands["contract"] == NO_BID), self._by_deal(1))
+        return share_of(self._by_deal(self.hands["contract"] == NO_BID), self._by_deal(1), self.risk)
 
     @functools.cached_property
     def teams(self) -> tuple[TeamResult, TeamResult]:
@@ -223,13 +248,16 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `fh eval --json` prints. All but "timing" is the same on every run."""
+        unit = self.contest.unit
         return {
             **json_heading(),
             "rules": self.contest.rules.to_dict(),
             "deal_set": self.contest.deals.deal_set,
             "seed": self.contest.deals.seed,
-            "episode": "match" if self.in_matches else "hand",
-            "max_hands": self.contest.max_hands,
+            "episode": unit.episode,
+            "max_hands": unit.hands if self.in_matches else None,
+            "sitting_hands": unit.hands if unit.episode == "sitting" else None,
+            "tables": self._tables,
             "deals": self.deals,
             "requested": self.requested,
             "hands": len(self.hands),
@@ -237,6 +265,7 @@ class Result:
             "win_rate": self.win_rate.to_dict() if self.win_rate else None,
             "truncated": self.truncated,
             "significant": self.significant,
+            "sequential": {"looks": list(self.looks), "decided": self.is_decided} if self.looks else None,
             **self.tally._asdict(),
             "share_ahead": self.tally.share_ahead.to_dict(),
             "thrown_in": self.thrown_in.to_dict(),
@@ -248,12 +277,16 @@ class Result:
 
     def __repr__(self) -> str:
         wins = f"wins {self.win_rate}, " if self.in_matches else ""
-        unit = "duplicate matches" if self.in_matches else "deals"
-        return f"<Result: {self.contest.name}, {wins}{self.margin} points a hand over {self.deals:,} {unit}>"
+        extent = self.contest.counted(self.deals)
+        return f"<Result: {self.contest.name}, {wins}{self.margin} points a hand over {extent}>"
 
     @property
     def _sides(self) -> int:
         return self.contest.rules.sides
+
+    @property
+    def _tables(self) -> int:
+        return len(self.contest.seatings)
 
     @functools.cached_property
     def _net_points(self) -> Floats:
@@ -271,7 +304,7 @@ class Result:
         hands = self._by_deal(played)
         successes = self._by_deal(played & succeeded)
         points = self._by_deal(np.where(played, net_points, 0))
-        return Role(int(hands.sum()), share_of(successes, hands), ratio_of(points, hands))
+        return Role(int(hands.sum()), share_of(successes, hands, self.risk), ratio_of(points, hands, self.risk))
 
     def _contracts(self, declared: Mask) -> dict[str, Contracts]:
         contracts = self.hands["contract"]
@@ -280,6 +313,14 @@ class Result:
         return {
             BID_NAMES[bid]: Contracts(int(times_bid[bid]), int(times_made[bid])) for bid in np.flatnonzero(times_bid)
         }
+
+
+def digests_in(results: Iterable[Result]) -> dict[str, str]:
+    """Return the SHA-256 of every network in any of these results' contests."""
+    digests: dict[str, str] = {}
+    for result in results:
+        digests.update(result.contest.digests)
+    return digests
 
 
 def _total_timing(contest: Contest, parts: list[Played]) -> tuple[Timing, ...]:

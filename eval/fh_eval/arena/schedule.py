@@ -12,6 +12,9 @@ from fh_eval.arena.contest import Contest
 LARGEST_BLOCK = 1024
 PART_SECONDS = 3.0
 
+_FIRST_LOOK = 100  # Results are too uneven for an interval on fewer.
+_LEAST_GROWTH_BETWEEN_LOOKS = 1.4
+
 
 class Part(NamedTuple):
     """A part is a run of consecutive deals, within one block, that are played together."""
@@ -56,6 +59,22 @@ class Schedule:
         self._next_deal = max(self._next_deal, part.first + deals)
         deals_a_second = deals / max(seconds, 1e-6)
         self._part_size = max(int(PART_SECONDS * deals_a_second), 1)
+
+
+def looks_up_to(count: int) -> tuple[int, ...]:
+    """Return the numbers of deals at which a sequential test looks at a contest. The last of them is `count`.
+
+    The others are the ends of blocks, so they too are the same whatever the workers and the clock do.
+    """
+    looks = []
+    due: float = _FIRST_LOOK
+    deals = 1
+    while deals < count:
+        if deals >= due:
+            looks.append(deals)
+            due = deals * _LEAST_GROWTH_BETWEEN_LOOKS
+        deals = _end_of_block(deals)
+    return (*looks, count)
 
 
 def _end_of_block(first_deal: int) -> int:

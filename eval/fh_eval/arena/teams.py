@@ -1,6 +1,5 @@
 """A team: one agent in all of a side's seats, or two different ones."""
 
-import collections
 import contextlib
 import dataclasses
 import os
@@ -12,7 +11,7 @@ import numpy as np
 
 from fh_agents.registry import Pinned, full_name, pin
 from fh_env import Agent, AgentError, Rules
-from fh_env.agent import give_notice, name_of
+from fh_env.agent import counts_of, give_notice, name_of
 from fh_env.support.words import printable
 from fh_eval.errors import ArenaError
 
@@ -43,7 +42,7 @@ class Member:
         """Reports call the member by this name, in which any control character is spelled out."""
         return printable(full_name(self.source) if isinstance(self.source, str) else name_of(self.source))
 
-    def agent(self, seed: int) -> Agent:
+    def agent(self, seed: int | None) -> Agent:
         """Make a new agent with this seed. A ready-made agent is returned as it is."""
         return self.pinned.load(seed) if self.pinned else cast(Agent, self.source)
 
@@ -74,7 +73,10 @@ class Member:
 class Team:
     """The one or two members that play a side's seats."""
 
+    name: str
+    """The members' names as they were given, joined by a plus sign."""
     members: tuple[Member, ...]
+    """They are in order of name, so that `a+b` and `b+a` are seeded and seated alike."""
 
     @classmethod
     def of(cls, team: TeamLike) -> "Team":
@@ -84,12 +86,19 @@ class Team:
         if len(parts) not in (1, 2) or has_a_blank:
             given = "+".join(str(part) for part in parts)
             raise ArenaError(f"a team is one agent or two, such as club or expert+club, not {given!r:.80}")
-        return cls(tuple(Member.of(part) for part in parts))
+        return cls.made_of([Member.of(part) for part in parts])
 
-    @property
-    def name(self) -> str:
-        """A team is named for its members, joined by a plus sign."""
-        return "+".join(member.name for member in self.members)
+    @classmethod
+    def made_of(cls, members: Sequence[Member]) -> "Team":
+        """Make a team of one or two members that have been entered."""
+        name = "+".join(member.name for member in members)
+        return cls(name, tuple(sorted(members, key=lambda member: member.name)))
+
+    def ways_round(self, first: int) -> list[tuple[int, int]]:
+        """List the ways in which the team can fill two seats, with its members numbered from `first`."""
+        if len(self.members) == 1:
+            return [(first, first)]
+        return [(first, first + 1), (first + 1, first)]
 
 
 def _parts_of(team: TeamLike) -> Sequence[MemberLike]:
@@ -113,15 +122,7 @@ def fingerprint_of(agent: Agent) -> str | None:
     return fingerprint if isinstance(fingerprint, str) else None
 
 
-def counts_of(agent: Agent) -> dict[str, int]:
-    """Return what an agent has counted for itself, if its attribute `counts` is a `Counter` of names."""
-    counts = getattr(agent, "counts", None)
-    if not isinstance(counts, collections.Counter) or not all(isinstance(name, str) for name in counts):
-        return {}
-    return {printable(name): int(count) for name, count in counts.items()}
-
-
-def counts_since(agent: Agent, before: dict[str, int]) -> dict[str, int]:
+def counts_since(agent: object, before: dict[str, int]) -> dict[str, int]:
     """Return what each of an agent's own counts has risen by, since `counts_of` gave `before`."""
     return {name: count - before.get(name, 0) for name, count in counts_of(agent).items()}
 

@@ -1,4 +1,4 @@
-"""`fh eval`: two teams over duplicate deals or matches."""
+"""`fh eval`: two teams over duplicate deals, matches or sittings."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,10 +8,10 @@ import typer
 from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import parse_rules
-from fh_eval import ArenaError, Result, duplicate, duplicate_matches
+from fh_eval import Result, duplicate, duplicate_matches, duplicate_sittings
 from fh_eval.arena.blocks import Progress
+from fh_eval.arena.units import unit_and_count
 from fh_eval.commands import shared
-from fh_eval.limits import DEFAULT_DEALS
 from fh_eval.summary import summarise
 
 
@@ -20,12 +20,18 @@ def evaluate(
     b: Annotated[str, typer.Argument(help="The team to measure it against.")],
     deals: shared.DealsOption = None,
     matches: shared.MatchesOption = None,
+    sittings: shared.SittingsOption = None,
+    hands: shared.HandsOption = None,
     rules: RulesOption = "australian",
     house: HouseOptions = None,
     seed: shared.SeedOption = None,
     deal_set: shared.DealSetOption = None,
     max_hands: shared.MaxHandsOption = DEFAULT_MAX_HANDS,
     workers: shared.WorkersOption = 1,
+    scheduler: shared.SchedulerOption = None,
+    until_decided: Annotated[
+        bool, typer.Option("--until-decided", help="Stop once one team is shown to be stronger. Intervals are wider.")
+    ] = False,
     record: Annotated[
         Path | None, typer.Option(help="Keep every hand in this file: Trickster's if it ends in .ptn, else ours.")
     ] = None,
@@ -36,27 +42,27 @@ def evaluate(
     assume_unchanged: shared.AssumeUnchangedOption = False,
 ) -> None:
     """Measure team A against team B, each deal played from both sides. Ctrl-C prints what is finished."""
-    if matches is None:
-        count = DEFAULT_DEALS if deals is None else deals
-    elif deals is None:
-        count = matches
-    else:
-        raise ArenaError("give --deals or --matches, not both")
+    unit, count = unit_and_count(deals, matches, sittings, max_hands, hands)
     journal = shared.journal_for(resume, assume_unchanged)
     options: dict[str, Any] = {
         "rules": parse_rules(rules, house),
         "seed": seed,
         "deal_set": deal_set,
         "workers": workers,
+        "until_decided": until_decided,
         "record": record,
         "replace": force,
         "journal": journal,
     }
 
     def play(progress: Progress) -> Result:
-        if matches is None:
-            return duplicate(a, b, deals=count, progress=progress, **options)
-        return duplicate_matches(a, b, pairs=count, max_hands=max_hands, progress=progress, **options)
+        with shared.executor_at(scheduler, workers) as executor:
+            options.update(executor=executor, progress=progress)
+            if unit.episode == "match":
+                return duplicate_matches(a, b, pairs=count, max_hands=unit.hands, **options)
+            if unit.episode == "sitting":
+                return duplicate_sittings(a, b, sittings=count, hands=unit.hands, **options)
+            return duplicate(a, b, deals=count, **options)
 
     def show(result: Result, is_whole: bool) -> None:
         if outcomes:

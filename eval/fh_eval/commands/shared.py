@@ -15,10 +15,11 @@ from fh_env.support.progress import progress_bar
 from fh_env.support.signals import INTERRUPTED, stops_as_ctrl_c
 from fh_env.support.words import printable
 from fh_eval.arena.blocks import Progress
+from fh_eval.arena.cluster import Executor, connected
 from fh_eval.arena.deal_sets import DEFAULT_DEAL_SET
 from fh_eval.arena.journal import Journal
 from fh_eval.errors import ArenaError, Fault, Interrupted
-from fh_eval.limits import DEFAULT_DEALS
+from fh_eval.limits import DEFAULT_DEALS, DEFAULT_SITTING_HANDS
 
 Finished = TypeVar("Finished")
 
@@ -26,12 +27,23 @@ DealsOption = Annotated[
     int | None, typer.Option("--deals", help="How many duplicate deals to play.", show_default=str(DEFAULT_DEALS))
 ]
 MatchesOption = Annotated[int | None, typer.Option("--matches", help="Play this many pairs of whole matches instead.")]
+SittingsOption = Annotated[
+    int | None, typer.Option("--sittings", help="Play this many sittings instead: runs of hands with one partner.")
+]
+HandsOption = Annotated[
+    int | None, typer.Option("--hands", help="How many hands a sitting has.", show_default=str(DEFAULT_SITTING_HANDS))
+]
+AgainstOption = Annotated[str, typer.Option("--against", help="The team that they all play against.")]
 MaxHandsOption = Annotated[int, typer.Option("--max-hands", help="Cut a match off, undecided, after this many hands.")]
 SeedOption = Annotated[int | None, typer.Option("--seed", help="Deal from this seed, not the deal set: for tuning.")]
 DealSetOption = Annotated[
     str | None, typer.Option("--deal-set", help="The named deals to play.", show_default=DEFAULT_DEAL_SET)
 ]
 WorkersOption = Annotated[int, typer.Option("--workers", help="How many processes play. The result is the same.")]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster. The result is the same."),
+]
 ResumeOption = Annotated[bool, typer.Option("--resume", help="Go on from where the same command was stopped.")]
 AssumeUnchangedOption = Annotated[
     bool,
@@ -66,6 +78,15 @@ def journal_for(resume: bool, assume_unchanged: bool) -> Journal:
     return Journal(resume=resume, assume_unchanged=assume_unchanged, notify=tell)
 
 
+def executor_at(scheduler: str | None, workers: int) -> contextlib.AbstractContextManager[Executor | None]:
+    """Connect to the cluster that `--scheduler` names, for the length of a `with` block. Without one, give None."""
+    if scheduler is None:
+        return contextlib.nullcontext()
+    if workers != 1:
+        raise ArenaError("give --workers or --scheduler, not both: a cluster has its own workers")
+    return connected(scheduler, tell)
+
+
 def run_contest(
     label: str,
     total: int,
@@ -83,7 +104,7 @@ def run_contest(
                 finished = play(progress)
         except Interrupted as stop:
             if stop.result is None:
-                tell("stopped before there was anything to report")
+                tell("stopped before there was anything to report. To keep any finished deals, use --resume")
             else:
                 _show_the_finished_part(stop.result, show)
             raise typer.Exit(INTERRUPTED) from None

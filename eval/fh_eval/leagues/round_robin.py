@@ -1,6 +1,5 @@
 """A league: every team against every other, on the same deals."""
 
-import collections
 import contextlib
 import itertools
 from collections.abc import Sequence
@@ -9,17 +8,19 @@ from fh_env import FhError, Rules
 from fh_env.core.episode import DEFAULT_MAX_HANDS
 from fh_env.rules import RulesLike
 from fh_eval.arena.blocks import Progress
-from fh_eval.arena.contest import Contest, checked_max_hands
+from fh_eval.arena.cluster import Executor
+from fh_eval.arena.contest import Contest
 from fh_eval.arena.deal_sets import Deals
-from fh_eval.arena.duplicates import hold
+from fh_eval.arena.duplicates import hold, pool_for
 from fh_eval.arena.journal import ContestLog, Journal
+from fh_eval.arena.pools import Pool
 from fh_eval.arena.results import Result
+from fh_eval.arena.series import check_names
 from fh_eval.arena.teams import Team, TeamLike
-from fh_eval.arena.workers import Workers
+from fh_eval.arena.units import Unit, unit_and_count
 from fh_eval.errors import ArenaError, Fault, Interrupted, attach_result
 from fh_eval.leagues.ratings import Pairing
 from fh_eval.leagues.standings import League
-from fh_eval.limits import DEFAULT_DEALS
 
 MAX_TEAMS = 32
 
@@ -30,32 +31,28 @@ def league(
     rules: RulesLike = "australian",
     deals: int | None = None,
     pairs: int | None = None,
+    sittings: int | None = None,
+    hands: int | None = None,
     seed: int | None = None,
     deal_set: str | None = None,
     max_hands: int = DEFAULT_MAX_HANDS,
     workers: int = 1,
+    executor: Executor | None = None,
     progress: Progress | None = None,
     journal: Journal | None = None,
 ) -> League:
-    """Play every team against every other, over so many `deals` or `pairs` of matches, and rate them.
+    """Play every team against every other, over `deals`, `pairs` of matches or `sittings` of `hands`, and rate them.
 
     The arguments are those of `duplicate`, but `progress` is told how many pairings are done. Teams join one at a time,
     so Ctrl-C raises `Interrupted` with a whole league of the first few. The league goes on without an agent that
     misbehaves, and then raises its `Fault`, with the league of the rest.
     """
-    if pairs is None:
-        count = DEFAULT_DEALS if deals is None else deals
-        longest_match = None
-    elif deals is None:
-        count = pairs
-        longest_match = checked_max_hands(max_hands)
-    else:
-        raise ArenaError("a league is played over deals or over pairs of matches, not both")
+    unit, count = unit_and_count(deals, pairs, sittings, max_hands, hands)
     rules = Rules.of(rules)
     source = Deals.of(deal_set, seed)
-    round_robin = _RoundRobin(_enter(teams, rules), rules, source, longest_match)
+    round_robin = _RoundRobin(_enter(teams, rules), rules, source, unit)
     try:
-        with journal or contextlib.nullcontext(), Workers(workers) as pool:
+        with journal or contextlib.nullcontext(), pool_for(workers, executor) as pool:
             round_robin.play(count, pool, progress, journal)
     except KeyboardInterrupt:
         raise Interrupted(round_robin.finished_part()) from None
@@ -77,20 +74,19 @@ def pairings_of(teams: int, rules: Rules) -> list[Pairing]:
 class _RoundRobin:
     """A league that is being played."""
 
-    def __init__(self, teams: list[Team], rules: Rules, deals: Deals, max_hands: int | None) -> None:
+    def __init__(self, teams: list[Team], rules: Rules, deals: Deals, unit: Unit) -> None:
         self.teams = teams
         self.results: dict[Pairing, Result] = {}
         self._rules = rules
         self._faults: list[Fault] = []
         self._contests = {
-            (first, second): Contest((teams[first], teams[second]), rules, deals, max_hands)
+            (first, second): Contest((teams[first], teams[second]), rules, deals, unit)
             for first, second in pairings_of(len(teams), rules)
         }
 
-    def play(self, count: int, workers: Workers, progress: Progress | None, journal: Journal | None) -> None:
+    def play(self, count: int, pool: Pool, progress: Progress | None, journal: Journal | None) -> None:
         """Play every pairing of teams that have committed no fault, and then raise the first fault if there was one."""
         contests = list(self._contests.values())
-        count = contests[0].checked_count(count)
         logs: dict[Pairing, ContestLog] = {}
         if journal is not None:
             logs = dict(zip(self._contests, journal.begin(contests, count, None), strict=True))
@@ -103,10 +99,10 @@ class _RoundRobin:
             if not all(self._is_still_in(team) for team in pairing):
                 continue
             try:
-                self.results[pairing] = hold(contest, count, workers, report, logs.get(pairing))
+                self.results[pairing] = hold(contest, count, pool, report, logs.get(pairing))
             except Fault as fault:
                 self._faults.append(fault)
-                workers.stop()  # Some are still busy with that pairing.
+                pool.stop()  # Some workers are still busy with that pairing.
         if self._faults:
             first, *others = self._faults
             first.others = others
@@ -139,9 +135,7 @@ def _enter(teams: Sequence[TeamLike], rules: Rules) -> list[Team]:
     if isinstance(teams, str) or not 2 <= len(teams) <= MAX_TEAMS:
         raise ArenaError(f"a league needs a list of 2 to {MAX_TEAMS} teams")
     entered = [Team.of(team) for team in teams]
-    name, times = collections.Counter(team.name for team in entered).most_common(1)[0]
-    if times > 1:
-        raise ArenaError(f"{name} is in the league more than once: each team needs a name of its own")
+    check_names([team.name for team in entered], "the league")
     for team in entered:
         for member in team.members:
             member.admit(rules)

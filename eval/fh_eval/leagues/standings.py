@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fh_env.support.estimate import Estimate
-from fh_eval.arena.results import FEWEST_DECIDED, Contracts, Result, Timing, json_heading
+from fh_eval.arena.results import FEWEST_DECIDED, Contracts, Result, Timing, digests_in, json_heading
 from fh_eval.leagues.ratings import Pairing, Ratings, fit_margins, fit_wins
 
 
@@ -66,10 +66,7 @@ class League:
     @property
     def digests(self) -> dict[str, str]:
         """This is the SHA-256 of every network in the league, by the name of its file or of the user's tier."""
-        digests: dict[str, str] = {}
-        for result in [*self.results.values(), *self.unrated]:
-            digests.update(result.contest.digests)
-        return digests
+        return digests_in([*self.results.values(), *self.unrated])
 
     @property
     def unit(self) -> str:

@@ -26,6 +26,8 @@ def make(**arguments):
 class Caller:
     """Makes one call if it can, and otherwise the last legal move: a pass, or its highest-numbered card."""
 
+    forgetful = True
+
     def __init__(self, call="PASS"):
         self.call = ACTIONS.index(call)
         self.seats = set()

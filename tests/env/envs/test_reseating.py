@@ -13,6 +13,8 @@ ID = "fh_env:FiveHundred-v0"
 class Witness:
     """Passes, and keeps the hands that it was dealt and the seats that it sat in."""
 
+    forgetful = True
+
     def __init__(self):
         self.hands = set()
         self.seats = set()
