@@ -13,7 +13,7 @@ from fh_env.notation import parse_cards
 from fh_env.notation.names import SOUTH, pretty
 from fh_env.position import Position
 from fh_env.support.words import plural
-from fh_play.room.roster import choose
+from fh_play.room.roster import choose, tell_of_hand
 from fh_play.wording import commentary
 from fh_play.wording.commentary import AS_SOUTH, listed
 
@@ -64,6 +64,8 @@ class TerminalTable:
             if game.last_hand is not None and game.last_hand is not previous_hand:
                 hand = game.last_hand  # That move ended the hand, and the game has dealt the next already.
             self._report(before, hand.view(SOUTH))
+        assert game.last_hand is not None
+        tell_of_hand(self.bots, game.last_hand)
 
     # Asking the person.
 

@@ -5,9 +5,9 @@ from playwright.sync_api import sync_playwright
 
 from browser.gestures import show, to_lobby
 from fh_play.web.warm_up import warm_up
-from play.serving import client, listener, room, server
+from play.serving import client, listener, newcomer, room, server
 
-__all__ = ["client", "listener", "room", "server"]
+__all__ = ["client", "listener", "newcomer", "room", "server"]
 
 SCREENS = {
     "desktop": {"width": 1280, "height": 800},
@@ -46,7 +46,7 @@ def open_page(chromium, address, screen, speed, options):
 
     is_phone = screen != "desktop"
     page = chromium.new_page(viewport=SCREENS[screen], has_touch=is_phone, is_mobile=is_phone, **options)
-    page.add_init_script(f"localStorage.speed ??= '{speed}'")
+    page.add_init_script(f"if (location.host) localStorage.speed ??= '{speed}'")
     page.on("console", on_console)
     page.on("pageerror", lambda error: page.problems.append(error.stack))
     page.on("request", on_request)
@@ -64,22 +64,24 @@ def reset(page):
 def visit(chromium, server, spare_pages):
     """Opens a page at a match or the lobby. Any console error, or request to another host, fails the test.
 
-    A test that changes its page for good, as by stopping its clock, asks for one of its `own`.
+    A test that changes its page for good, as by stopping its clock, asks for one of its `own`. Such a page has
+    its own cookies too. So has one at another server's `address`.
     """
     opened = []
     problems = []
 
-    def visit(match=None, screen="desktop", speed="Instant", own=False, **options):
-        is_reusable = not own and not options and speed == "Instant"
+    def visit(match=None, screen="desktop", speed="Instant", own=False, address=None, **options):
+        is_reusable = not own and not address and not options and speed == "Instant"
+        address = address or server.address
         if is_reusable and screen in spare_pages:
             page = spare_pages.pop(screen)
         else:
-            page = open_page(chromium, server.address, screen, speed, options)
+            page = open_page(chromium, address, screen, speed, options)
         page.problems = problems
         opened.append((page, screen, is_reusable))
         if page.url == "about:blank":
-            page.goto(f"{server.address}/#/match/{match.id}" if match else server.address)
-            page.wait_for_selector("[data-awaits]" if match else ".lobby")
+            page.goto(f"{address}/#/match/{match.id}" if match else address)
+            page.wait_for_selector("[data-awaits]" if match else ".lobby, .doorway")
         elif match:
             show(page, match)
         else:

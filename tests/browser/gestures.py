@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from fh_env import Phase
+
 PLAYABLE = ".hand .card:not([aria-disabled])"
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
@@ -54,21 +56,38 @@ def press_move(page, move, how="click", **options):
         getattr(card, how)(position={"x": box["width"] / 5, "y": box["height"] / 3}, **options)
 
 
+def make_turn(page, game, agent, how="click", check=lambda: None):
+    """Make `agent`'s call, card or whole discard on the page. `check` is called before a discard is thrown."""
+    game = game.copy()
+    is_discard = game.phase is Phase.DISCARD
+    for _ in range(game.rules.kitty_size if is_discard else 1):
+        game.step(agent.act(game.view()))
+        move = game.moves[-1].name
+        if move.startswith("JK:"):
+            press_move(page, "JK", how)
+        press_move(page, move, how)
+    if is_discard:
+        check()
+        getattr(button(page, "Throw away"), how)()
+
+
 def play_hand(page, room, match, agent, how="click", check=lambda: None):
     """Make `agent`'s moves on the page until the hand is over."""
     need = settled(page)
     while need not in ("deal", "nothing"):
         check()
-        game = room.match(match.id).game.copy()
-        for _ in range(game.rules.kitty_size if need == "discard" else 1):
-            game.step(agent.act(game.view()))
-            move = game.moves[-1].name
-            if move.startswith("JK:"):
-                press_move(page, "JK", how)
-            press_move(page, move, how)
-        if need == "discard":
-            check()
-            getattr(button(page, "Throw away"), how)()
+        make_turn(page, room.match(match.id).game, agent, how, check)
         need = settled(page)
     check()
     return need
+
+
+def stop_the_clock(page):
+    """Make every press seem to come at the same moment, however slow this machine is. The page must be its own."""
+    page.clock.set_fixed_time(0)
+
+
+def cut_off(page, selector):
+    """Return the text of each of some elements that is too wide for its box."""
+    script = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.textContent)"
+    return page.eval_on_selector_all(selector, script)

@@ -53,6 +53,8 @@ def test_from_the_review_to_a_better_card_and_back(visit, room, monkeypatch):
     button(page, "Claim the rest").click()
     expect(page.locator(".result h2")).to_contain_text("You made 10")
     expect(page.locator(".comparison")).to_contain_text("In the match, your side scored −500")
+    button(page, "Back to the review").click()
+    expect(page.locator(".caption")).to_contain_text("You led 6 hearts.")
     button(page, "Back to the match").click()
     expect(page.locator(".result h2")).to_contain_text("You went down")
     assert room.match(match.id).turn == match.turn
@@ -88,14 +90,12 @@ def test_taking_back_a_card(visit):
 
 def test_skipping_a_hand_sat_out(visit):
     match = saved(rigged(["PASS", "7S", "MIS", "PASS", "PASS", *KITTY], strong=3))
-    requests = []
-    page = visit()
-    page.route("**/advance", lambda route: requests.append(route))
-    with page.expect_request("**/advance"):
-        page.get_by_role("link", name="Continue").click()
+    page = visit(speed="Relaxed")
+    page.get_by_role("link", name="Continue").click()
     button(page, "Skip to the result").click()
-    requests[0].continue_()
-    assert settled(page) == "deal"
-    assert len(requests) == 1
+    page.wait_for_selector(
+        '[data-awaits="deal"]', timeout=8000
+    )  # At this speed, each trick would take longer than 4 s.
+    page.wait_for_function("document.getAnimations().length === 0")
     assert layout_faults(page) == []
     expect(page.locator(".stage")).to_have_attribute("data-match", match.id)

@@ -10,6 +10,7 @@ from browser.gestures import PLAYABLE, button, cards, layout_faults, play_hand, 
 from fh_env import Rules, records
 from fh_play.coach.coach import Coach
 from fh_play.room import ladder
+from fh_play.room.json_folder import import_once
 from fh_play.room.match import Setup
 from fh_play.room.roster import Roster
 from fh_play.room.saves import Saves
@@ -158,7 +159,7 @@ def test_three_seats_from_free_play(visit, room, club):
     page = visit()
     button(page, "Free play").click()
     page.get_by_label("Game").select_option("Three-handed")
-    page.get_by_label("West").select_option("beginner")
+    page.get_by_label("West").select_option(value="beginner")
     page.click("summary")
     expect(button(page, "Deal")).to_be_in_viewport(ratio=1)
     page.get_by_label("Defenders stop 10 short").check()
@@ -207,28 +208,35 @@ def test_winning_opens_the_next_table(visit, room, club):
     expect(page.locator(".bar h1")).to_contain_text("Railway Hotel")
 
 
-def test_a_double_click_and_a_stale_tab_play_once(visit, room):
+def test_a_double_click_plays_once_and_another_tab_follows(visit, room):
     match = saved(rigged(["10H", *PASSES, *KITTY]))
     page = visit(match)
-    stale = visit(match)
+    other = visit(match)
     press_move(page, "HJ", "dblclick", delay=300)
     settled(page)
-    press_move(stale, "JK")
-    expect(stale.locator("#toast")).to_contain_text("another tab")
-    assert "409" in visit.problems.pop()
-    settled(stale)
-    assert cards(stale) == cards(page)
+    other.wait_for_selector(f'[data-turn="{match.turn + 4}"]')
+    assert cards(other) == cards(page)
     assert [card for seat, card in room.match(match.id).game.plays if seat == 0] == ["HJ"]
+
+
+def test_a_page_that_has_missed_a_move_plays_nothing_and_catches_up(visit, room):
+    match = saved(rigged(["10H", *PASSES, *KITTY]))
+    page = visit(match)
+    moved_on = saved(match.after(["HJ", "HT", "H7", "H4"]))  # As another server on the same folder would.
+    press_move(page, "JK")
+    expect(page.locator("#toast")).to_contain_text("has moved on")
+    assert "409" in visit.problems.pop()
+    settled(page)
+    assert set(cards(page)) == set(moved_on.game.hands[0])
+    assert room.match(match.id).turn == moved_on.turn
 
 
 def test_a_match_given_up_in_another_tab_leads_to_the_lobby(visit, room):
     match = saved(rigged())
     page = visit(match)
     room.give_up(match.id)
-    page.keyboard.press("p")
     expect(page.locator(".lobby")).to_be_visible()
     expect(page.locator("#toast")).to_have_text("That match is no longer here.")
-    assert "404" in visit.problems.pop()
 
 
 def test_an_agents_effort_is_not_shown(visit, room, monkeypatch):
@@ -264,11 +272,12 @@ def test_cards_move_unless_motion_is_reduced(visit, motion, moves):
     expect(page.get_by_role("log")).to_contain_text("You took the trick.")
 
 
-def test_names_stay_text_and_damage_is_reported(visit):
+def test_names_stay_text_and_damage_is_reported(visit, room):
     saved(rigged(agent="<b>bold</b>"))
     (Saves().folder / "progress.json").write_text("{")
+    import_once(room.hall.saves)
     page = visit()
-    expect(page.locator("dialog")).to_contain_text("progress.json.damaged-1")
+    expect(page.locator("dialog")).to_contain_text("progress.json could not be read")
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Continue").click()
     expect(page.locator(".who small").first).to_have_text("<b>bold</b>")

@@ -1,8 +1,8 @@
 import pytest
 
-from play.serving import client, listener, room, server
+from play.serving import client, listener, newcomer, room, server
 
-__all__ = ["client", "listener", "room", "server"]
+__all__ = ["client", "listener", "newcomer", "room", "server"]
 
 
 def pytest_itemcollected(item):

@@ -6,7 +6,8 @@ import fh_agents
 from fh_env import Rules
 from fh_env.records import Record
 from fh_play.room import ladder
-from fh_play.room.match import Hand, Match, Setup
+from fh_play.room.hand import Hand
+from fh_play.room.match import Match, Setup
 from fh_play.room.saves import Saves
 
 # With STRONG, a seat takes every trick in hearts or no-trumps. With LOW, it takes none in misère.
@@ -63,3 +64,8 @@ def played_out(match, short_by=0):
 def saved(match):
     Saves().keep(match)
     return match
+
+
+def rig(match_id, moves=(), **options):
+    """Put a position of the known deal on a table that has been set up already, and return the match."""
+    return saved(with_game(Saves().match(match_id), rigged(moves, **options).game))

@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 from fh_play.room import ladder, scorebook
-from fh_play.room.card_room import CardRoom
-from fh_play.room.roster import Roster
+from fh_play.room.formats import SavedMatch, SavedPage
+from fh_play.room.json_folder import import_once
+from fh_play.room.match import OWNER
 from fh_play.room.saves import Saves
+from play.serving import owners_room
 
 AT_TABLE_3 = "26a17e9c5424"
 IN_FREE_PLAY = "8f20c6a390b3"
@@ -21,11 +23,17 @@ def folder(release, tmp_path):
     return shutil.copytree(Path(__file__).parent / release / "table", tmp_path / "table")
 
 
+def opened(folder):
+    """The room that `fh play` has when it is started on a folder."""
+    room = owners_room(folder)
+    import_once(room.hall.saves)
+    assert room.notices() == []
+    return room
+
+
 @pytest.fixture
 def room(folder):
-    room = CardRoom(Saves(folder), Roster())
-    yield room
-    assert room.notices() == []
+    return opened(folder)
 
 
 def edit(path, **fields):
@@ -70,13 +78,18 @@ class TestSecondRelease:
         assert in_free_play.turn == 11
         let_a_bot_move(room, IN_FREE_PLAY)
 
-    def test_a_match_is_written_back_byte_for_byte(self, folder):
+    def test_the_files_are_imported_whole_and_left_in_place(self, folder):
+        as_released = {path: path.read_bytes() for path in folder.rglob("*.json")}
+        room = opened(folder)
         saves = Saves(folder)
         for match_id in (AT_TABLE_3, IN_FREE_PLAY):
-            path = folder / "matches" / f"{match_id}.json"
-            as_released = path.read_bytes()
-            saves.keep(saves.match(match_id))
-            assert path.read_bytes() == as_released
+            assert (
+                SavedMatch.of(saves.match(match_id)).to_json() == as_released[folder / "matches" / f"{match_id}.json"]
+            )
+        page = SavedPage.from_json(as_released[folder / "scorebook" / f"{AT_TABLE_3}.json"])
+        assert SavedPage.of(saves.page(OWNER, AT_TABLE_3)) == page
+        let_a_bot_move(room, AT_TABLE_3)
+        assert {path: path.read_bytes() for path in folder.rglob("*.json")} == as_released
 
     def test_the_scorebook_keeps_its_hand_and_the_experts(self, room):
         [page] = room.scorebook(threading.Event())
@@ -89,22 +102,22 @@ class TestSecondRelease:
         ("retired", "successor"),
         [("master-v1", "master"), ("sociable-master-v1", "sociable-master"), ("master-v1@8", "master@8")],
     )
-    def test_a_retired_agents_seat_goes_to_its_successor(self, room, folder, retired, successor):
+    def test_a_retired_agents_seat_goes_to_its_successor(self, folder, retired, successor):
         edit(folder / "matches" / f"{IN_FREE_PLAY}.json", players=[None, retired, "club", "expert"])
-        assert let_a_bot_move(room, IN_FREE_PLAY).setup.players == (None, successor, "club", "expert")
+        assert let_a_bot_move(opened(folder), IN_FREE_PLAY).setup.players == (None, successor, "club", "expert")
         assert Saves(folder).match(IN_FREE_PLAY).setup.players[1] == successor
 
-    def test_a_match_at_the_last_table_goes_on_against_the_present_search(self, room, folder):
+    def test_a_match_at_the_last_table_goes_on_against_the_present_search(self, folder):
         edit(folder / "progress.json", stars={"7": 1})
         players = [None, "sociable-master-v1", "steady-expert-v1", "sociable-master-v1"]
         edit(folder / "matches" / f"{AT_TABLE_3}.json", table=8, players=players)
-        assert let_a_bot_move(room, AT_TABLE_3).setup.players == ladder.venue(8).players()
+        assert let_a_bot_move(opened(folder), AT_TABLE_3).setup.players == ladder.venue(8).players()
 
-    def test_a_page_that_names_a_retired_agent_is_still_compared(self, room, folder):
+    def test_a_page_that_names_a_retired_agent_is_still_compared(self, folder):
         path = folder / "scorebook" / f"{AT_TABLE_3}.json"
         [[yours, _]] = json.loads(path.read_text())["hands"]
         players = (None, "sociable-master-v1@8", "club", "master-v1@8")
         edit(path, players=players, hands=[[yours]])
-        [page] = room.scorebook(threading.Event())
+        [page] = opened(folder).scorebook(threading.Event())
         assert page.entries[1].experts.game.is_over
         assert page.players == players  # They are who the person really played.

@@ -60,8 +60,8 @@ def play(
             print(notice)
         TerminalTable(Game(chosen, seed=seed), bots).run()
     else:
-        from fh_play.web.server import serve
+        from fh_play.web.server import serve_owner
 
         asks_for_a_match = opponents or partner or seed is not None or chosen != Rules()
         setup = Setup(chosen, tuple(players)) if asks_for_a_match else None
-        serve(roster, setup, seed=seed, host=host, port=port, open_browser=browser)
+        serve_owner(roster, setup, seed=seed, host=host, port=port, open_browser=browser)

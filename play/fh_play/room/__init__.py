@@ -1,1 +1,1 @@
-"""The card room: matches, their storage, and the ladder of tables."""
+"""The card room: visitors, their matches and friends, storage, and the ladder of tables."""

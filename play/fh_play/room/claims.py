@@ -1,8 +1,14 @@
 """Claiming the rest of the tricks. It is judged from the seat's own view, so the offer gives nothing away."""
 
 from fh_env import Game, Phase, View
-from fh_env.notation.names import SUIT_LETTERS
+from fh_env.notation.names import SOUTH, SUIT_LETTERS
 from fh_play.counting import outstanding, ranked
+from fh_play.room.match import Match
+
+
+def is_offered(match: Match) -> bool:
+    """Say whether the person may claim now. In a study they may not, since every card must be their own choice."""
+    return match.awaits_person and not match.is_sitting and may_claim(match.game.view(SOUTH))
 
 
 def may_claim(view: View) -> bool:

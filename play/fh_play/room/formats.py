@@ -1,7 +1,7 @@
-"""The formats in which stars, matches and the scorebook are saved. Every later release must open them."""
+"""The JSON in which matches and the scorebook are saved, and stars once were. Every later release must open it."""
 
 import itertools
-from collections.abc import Mapping
+import json
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, StrictInt, field_validator
@@ -10,7 +10,9 @@ from fh_agents.registry import successor
 from fh_env.records import Record
 from fh_env.rules import DEFAULT_MAX_HANDS
 from fh_play.room import ladder
-from fh_play.room.match import Hand, Match, Original, Setup
+from fh_play.room.company import Company
+from fh_play.room.hand import Hand
+from fh_play.room.match import OWNER, Match, Original, Setup
 from fh_play.room.scorebook import Entry, Page
 from fh_play.validation import MalformedError, Validated
 
@@ -22,8 +24,8 @@ _OneRecordOrTwo = Annotated[list[_RecordFields], Field(min_length=1, max_length=
 _Players = Annotated[tuple[str | None, ...], Field(description="a list of agents' names, with null for the person")]
 
 
-class SavedFile(Validated):
-    """What every saved file has: the version of its format."""
+class Saved(Validated):
+    """What everything that is saved has: the version of its format."""
 
     subject = "it"
 
@@ -36,20 +38,15 @@ class SavedFile(Validated):
             raise ValueError(f"its format is version {version!r:.20}, and this fh-env reads version {VERSION}")
         return version
 
+    def to_json(self) -> bytes:
+        """Return the fields that differ from their defaults, as compact JSON."""
+        return json.dumps(self.model_dump(exclude_defaults=True), separators=(",", ":")).encode()
 
-class SavedProgress(SavedFile):
-    """The most stars won at each of the ladder's tables."""
+
+class SavedProgress(Saved):
+    """The most stars won at each of the ladder's tables, as the releases before the database saved them."""
 
     stars: dict[_TableNumber, Literal[1, 2, 3]] = Field(description=f"1, 2 or 3, for tables 1 to {len(ladder.LADDER)}")
-
-    @classmethod
-    def of(cls, stars: Mapping[int, int]) -> Self:
-        """Return the saved form of the stars at each table."""
-        return cls.from_fields({"version": VERSION, "stars": stars})
-
-    def to_stars(self) -> dict[int, int]:
-        """Return the stars, by the table's number."""
-        return dict(self.stars)
 
 
 class _SavedOriginal(BaseModel):
@@ -57,8 +54,8 @@ class _SavedOriginal(BaseModel):
     points: StrictInt
 
 
-class SavedMatch(SavedFile):
-    """A match or a practice, finished or not. Its id is not among the fields: the file's name gives it."""
+class SavedMatch(Saved):
+    """A match or a practice, finished or not. Its id is kept beside it."""
 
     table: StrictInt | None = Field(description="a table's number, or null in free play")
     players: _Players
@@ -69,6 +66,12 @@ class SavedMatch(SavedFile):
     digests: dict[str, str] = Field({}, description="text, by the agent's name")
     taken_back: dict[int, StrictInt] = Field({}, description="a whole number of turns, by the hand's number")
     original: _SavedOriginal | None = Field(None, description="an object that gives a match and its points")
+    owner: str = Field(OWNER, description="a visitor's id")
+    company: Company | None = Field(None, description="an object that gives the people's chairs")
+    length: StrictInt | None = Field(None, ge=1, description="a number of hands")
+    bot_moves: StrictInt = Field(0, ge=0, description="a whole number, from 0")
+    changed_at: float = Field(0.0, description="a number of seconds")
+    opened_a_table: bool = Field(False, description="true or false")
 
     @classmethod
     def of(cls, match: Match) -> Self:
@@ -82,17 +85,39 @@ class SavedMatch(SavedFile):
             digests=dict(match.digests),
             taken_back=dict(match.taken_back),
             original=None if match.original is None else _SavedOriginal(**match.original._asdict()),
+            owner=match.owner,
+            company=match.company,
+            length=match.length,
+            bot_moves=match.bot_moves,
+            changed_at=match.changed_at,
+            opened_a_table=match.opened_a_table,
         )
 
     def to_match(self, match_id: str) -> Match:
         """Return the match, after checking it by playing every hand through."""
         hands = tuple(_replayed(fields) for fields in self.hands)
         for earlier, later in itertools.pairwise(hands):
-            if not _carries_on(earlier, later):
+            if self.length is None and not _carries_on(earlier, later):
                 raise MalformedError(f"hand {later.record.hand} does not follow from the one before")
         setup = Setup(hands[0].game.rules, self._present_players(), self.table)
-        original = None if self.original is None else Original(self.original.match, self.original.points)
-        return Match(match_id, setup, self.seed, hands, self.digests, self.taken_back, original)
+        people = [] if self.company is None else sorted(self.company.chairs)
+        if people[1:] != setup.friends:
+            raise MalformedError("its people do not fit its seats")
+        return Match(
+            match_id,
+            setup,
+            self.seed,
+            hands,
+            digests=self.digests,
+            taken_back=self.taken_back,
+            original=None if self.original is None else Original(self.original.match, self.original.points),
+            owner=self.owner,
+            company=self.company,
+            length=self.length,
+            bot_moves=self.bot_moves,
+            changed_at=self.changed_at,
+            opened_a_table=self.opened_a_table,
+        )
 
     def _present_players(self) -> tuple[str | None, ...]:
         """Return who plays on. Since the save, a table's regulars may have changed, or an agent been retired."""
@@ -101,8 +126,8 @@ class SavedMatch(SavedFile):
         return tuple(name if name is None or name in self.digests else successor(name) for name in self.players)
 
 
-class SavedPage(SavedFile):
-    """A page of the scorebook. The file's name gives the id of its match."""
+class SavedPage(Saved):
+    """A page of the scorebook. The id of its match is kept beside it."""
 
     players: _Players
     digests: dict[str, str] = Field({}, description="text, by the agent's name")
@@ -130,8 +155,7 @@ class SavedPage(SavedFile):
 
 
 def _replayed(fields: _RecordFields) -> Hand:
-    record = Record.from_dict(fields)
-    return Hand(record.replay(), record)
+    return Hand.replayed(Record.from_dict(fields))
 
 
 def _carries_on(earlier: Hand, later: Hand) -> bool:

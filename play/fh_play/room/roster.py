@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from fh_agents.catalogue import BUILT_IN, NEWEST
 from fh_agents.registry import Pinned, own_tiers, pin, split_effort, successor
 from fh_env import Agent, AgentError, Game, Rules
 from fh_env.agent import AgentFault, notice_of
+from fh_env.memory import end_hand, own_instance
 from fh_env.notation.names import SEAT_NAMES
 from fh_env.playout import choice_of
 from fh_play.room.ladder import LADDER
@@ -25,11 +27,17 @@ class Roster:
     """The agents that a card room knows by name.
 
     A request may name only those on offer, and a saved file any that is built in besides. So only the command line
-    can make the table open a path or import a module.
+    can make the table open a path or import a module. A roster that `is_public` keeps the user's own tiers and
+    plug-ins to itself, unless they are invited.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_public: bool = False) -> None:
+        self._is_public = is_public
         self._guests: dict[str, Pinned] = {}
+        # Looking a name up reads every installed package's entry points, which is too slow for a busy server.
+        installed = [name for name in fh_agents.names() if is_built_in(name) or name not in own_tiers()]
+        self._installed = [name for name in installed if is_built_in(name) or not is_public]
+        self._pin_built_in = functools.lru_cache(maxsize=256)(pin)
 
     def invite(self, spec: str) -> str:
         """Offer an agent from the command line, and return the name that it goes by."""
@@ -46,7 +54,7 @@ class Roster:
     def names(self) -> list[str]:
         """Return the choices in free play: the agents that load by name, their sociable styles, and the guests."""
         sociable = [f"sociable-{name}" for name in NEWEST]
-        return list(dict.fromkeys([*fh_agents.names(), *sociable, *self._guests]))
+        return list(dict.fromkeys([*self._installed, *self._own_tiers(), *sociable, *self._guests]))
 
     def digests(self, players: Sequence[str | None]) -> dict[str, str]:
         """Return, by name, the SHA-256 of each player that is a tier's file. One that is not on offer is refused."""
@@ -59,7 +67,7 @@ class Roster:
         """Load an agent for each seat that has a name, or raise `AgentError` if one cannot play these rules.
 
         A name that has a digest stands for that very network, whatever it is called now. A retired agent's seat goes
-        to its successor.
+        to its successor. An agent that remembers is never shared with another seat or match.
         """
         digests = digests or {}
         seeds = np.random.SeedSequence(seed).spawn(len(players))  # So that no bot's random numbers deal the cards.
@@ -68,33 +76,41 @@ class Roster:
             if name is None:
                 continue
             found = self._by_content(name, digests[name]) if name in digests else self._by_name(successor(name))
-            bots[seat] = found.load(int(seeds[seat].generate_state(1)[0]))
+            bots[seat] = own_instance(found.load, int(seeds[seat].generate_state(1)[0]))
             notice_of(bots[seat], rules)  # This is where an agent refuses the rules.
         return bots
+
+    def _own_tiers(self) -> list[str]:
+        return [] if self._is_public else list(own_tiers())
 
     def _on_offer(self, name: str) -> Pinned:
         if name in self._guests:
             return self._guests[name]
         is_a_regular = any(name in venue.players() for venue in LADDER)
-        if name in self.names() or is_a_regular:
-            return pin(name)
-        raise AgentError(f"{name!r:.60} is not on offer now. {_how_to_invite('NAME', 'its name or path')}")
+        if is_a_regular or name in self.names():
+            return self._pin_built_in(name) if is_built_in(name) else pin(name)
+        raise AgentError(f"{name!r:.60} is not on offer now. {self._how_to_invite('NAME', 'its name or path')}")
 
     def _by_name(self, name: str) -> Pinned:
         if is_built_in(name) and name not in self._guests:
-            return pin(name)
+            return self._pin_built_in(name)
         return self._on_offer(name)
 
     def _by_content(self, name: str, digest: str) -> Pinned:
-        candidates = [*self._guests, *own_tiers()]
+        candidates = [*self._guests, *self._own_tiers()]
         candidates.sort(key=lambda candidate: candidate != name)  # Opening a tier is slow, so try the likeliest first.
         for candidate in candidates:
             with contextlib.suppress(AgentError):  # A damaged tier is not the one.
                 found = self._on_offer(candidate)
                 if found.digest == digest:
                     return dataclasses.replace(found, samples=effort_of(name))
-        remedy = _how_to_invite("FILE", "the path of that file, or of a copy")
+        remedy = self._how_to_invite("FILE", "the path of that file, or of a copy")
         raise AgentError(f"this match needs the network {name!r:.60} as it was when the match began. {remedy}")
+
+    def _how_to_invite(self, placeholder: str, meaning: str) -> str:
+        if self._is_public:
+            return "Only the server's owner can offer it"
+        return f"Close the table and run “fh play --guest {placeholder}”, where {placeholder} is {meaning}"
 
 
 def is_built_in(name: str) -> bool:
@@ -102,10 +118,6 @@ def is_built_in(name: str) -> bool:
     styles = "|".join(restrictions.NAMES)
     agents = "|".join([*BUILT_IN, *NEWEST])
     return re.fullmatch(rf"(({styles})-)*({agents})(@[0-9]+)?", name.lower()) is not None
-
-
-def _how_to_invite(placeholder: str, meaning: str) -> str:
-    return f"Close the table and run “fh play --guest {placeholder}”, where {placeholder} is {meaning}"
 
 
 def effort_of(name: str) -> int | None:
@@ -126,3 +138,9 @@ def choose(bot: Agent, game: Game) -> int:
         return choice_of(bot, game)
     except AgentFault as fault:
         raise AgentError(f"the agent sitting {SEAT_NAMES[game.view().seat]} {fault}") from fault
+
+
+def tell_of_hand(bots: Mapping[int, Agent], hand: Game) -> None:
+    """Give each bot that remembers its own seat's view of a finished hand, or raise `AgentError` naming its seat."""
+    for seat, bot in bots.items():
+        end_hand(bot, hand, seat)

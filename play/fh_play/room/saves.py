@@ -1,178 +1,228 @@
-"""Stars, matches and the scorebook, as JSON files in the user's data folder.
+"""Visitors, with their stars, matches and scorebooks, in the database.
 
-The files are the only state. Each is read again before use, under a lock, so two servers can share a folder,
-and damage is noticed before anything is written over it.
+The database is the only state. A match is read again before each use, so two servers can share a folder.
 """
 
+import collections
 import contextlib
-import itertools
-import json
-import re
 import sys
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Literal, TypeVar, cast
 
 from fh_env import FhError
-from fh_env.support.files import write_atomically
-from fh_env.support.locks import locked
 from fh_env.support.paths import data_folder
 from fh_play.errors import NotFound
-from fh_play.room.formats import SavedFile, SavedMatch, SavedPage, SavedProgress
+from fh_play.room.database import Database
+from fh_play.room.formats import SavedMatch, SavedPage
 from fh_play.room.match import Match
 from fh_play.room.scorebook import Page
-from fh_play.validation import MalformedError
 
-LOCK_PATIENCE = 10  # seconds
-MAX_BYTES = 1_000_000  # A match of 200 hands takes about 150,000, and its page of the scorebook twice that.
+CACHED_BYTES = 8_000_000  # Of JSON. What it is read into takes about ten times as much memory.
 
-Contents = TypeVar("Contents")
-
-_MATCH_ID = re.compile("[0-9a-f]{12}")
+State = Literal["open", "finished", "practice"]
+Contents = TypeVar("Contents", Match, Page)
 
 
-class _Cached(NamedTuple):
-    """What a file's bytes were found to hold. Reading a match plays it through, which is too slow for every move."""
+def no_such_match() -> NotFound:
+    """Return the one refusal for a match that is gone, was never there, or is somebody else's."""
+    return NotFound("that match is no longer here")
 
-    content: bytes
-    parsed: Any
+
+def state_of(match: Match) -> State:
+    """Return the state under which a match is filed."""
+    if match.is_practice:
+        return "practice"
+    return "finished" if match.is_over else "open"
 
 
 class Saves:
-    """The folder in which a card room keeps everything. Use it only while it is `held`.
+    """Everything that is kept in one folder, by default the one that `fh play` uses. It asks nobody's permission.
 
-    A file that cannot be read is renamed, and is from then on as good as absent. `notices` says why.
+    A match or a page that cannot be read is marked as damaged, and is from then on as good as absent. `notices`
+    says why, by visitor.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or data_folder() / "table"
-        self.notices: list[str] = []
-        self._progress_file = self.folder / "progress.json"
-        self._match_folder = self.folder / "matches"
-        self._page_folder = self.folder / "scorebook"
-        self._cache: dict[Path, _Cached] = {}
-        self._thread_lock = threading.Lock()
-        self._match_folder.mkdir(parents=True, exist_ok=True)
+        self.database = Database(self.folder)
+        self.notices: dict[str, list[str]] = {}
+        self._cache = _Cache()
 
-    @contextlib.contextmanager
-    def held(self) -> Iterator[None]:
-        """Keep other threads out of the folder, and other processes too. It cannot be held twice over."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        complaint = f"another table will not let go of {self.folder}"
-        with self._thread_lock, locked(self.folder / ".lock", complaint, LOCK_PATIENCE):
-            yield
+    def knows(self, visitor: str) -> bool:
+        """Say whether anything has been kept for a visitor."""
+        return bool(self.database.run("SELECT 1 FROM visitors WHERE id = ?", visitor))
 
-    def stars(self) -> dict[int, int]:
-        """Return the most stars won at each table, by its number."""
+    def visitor_count(self) -> int:
+        """Return for how many visitors something is kept."""
+        return self.database.value("SELECT count(*) FROM visitors")
 
-        def parse(content: bytes) -> dict[int, int]:
-            return SavedProgress.from_json(content).to_stars()
+    def enrol(self, visitor: str, name: str | None = None) -> None:
+        """Make room for a visitor's things, if there is none yet, and note any name that they have given."""
+        self.database.run("INSERT OR IGNORE INTO visitors (id) VALUES (?)", visitor)
+        if name is not None:
+            self.database.run("UPDATE visitors SET name = ? WHERE id = ?", name, visitor)
 
-        return self._read(self._progress_file, parse, "Your saved progress") or {}
+    def name(self, visitor: str) -> str | None:
+        """Return the name that a visitor last gave to friends."""
+        return self.database.value("SELECT name FROM visitors WHERE id = ?", visitor)
 
-    def award(self, table: int, stars: int) -> None:
-        """Save a result at one of the ladder's tables, if it is the best there so far."""
-        best = self.stars()
-        if stars > best.get(table, 0):
-            best = best | {table: stars}
-            self._write(self._progress_file, SavedProgress.of(best), best)
+    def forget(self, visitor: str) -> None:
+        """Delete a visitor, their stars and scorebook, and every match at which nobody else sits."""
+        with self.database.transaction():
+            self.database.run(
+                """DELETE FROM matches WHERE id IN (SELECT match FROM seats WHERE visitor = ?)
+                AND NOT EXISTS (SELECT 1 FROM seats WHERE match = matches.id AND visitor != ?)""",
+                visitor,
+                visitor,
+            )
+            self.database.run("DELETE FROM visitors WHERE id = ?", visitor)
+        self.notices.pop(visitor, None)
 
-    def matches(self) -> list[Match]:
-        """Return every match and practice, the most recently played first."""
+    def size_of(self, visitor: str) -> int:
+        """Return the bytes that a visitor's matches and scorebook take."""
+        in_matches = "SELECT total(length(saved)) FROM seats JOIN matches ON id = match WHERE visitor = ?"
+        in_pages = "SELECT total(length(saved)) FROM pages WHERE visitor = ?"
+        return int(self.database.value(in_matches, visitor) + self.database.value(in_pages, visitor))
+
+    def stars(self, visitor: str) -> dict[int, int]:
+        """Return the most stars that a visitor has won at each table, by its number."""
+        return dict(self.database.run("SELECT venue, stars FROM stars WHERE visitor = ?", visitor))
+
+    def award(self, visitor: str, table: int, stars: int) -> None:
+        """Save a win at one of the ladder's tables, if it is the visitor's best there so far."""
+        with self.database.transaction():
+            self.enrol(visitor)
+            best = max(stars, self.stars(visitor).get(table, 0))
+            self.database.run("REPLACE INTO stars VALUES (?, ?, ?)", visitor, table, best)
+
+    def match_ids(self, visitor: str, state: State) -> list[str]:
+        """Return the ids of a visitor's matches in one state, the most recently played first."""
+        query = """SELECT id FROM seats JOIN matches ON id = match WHERE visitor = ? AND state = ?
+            ORDER BY written_at DESC"""
+        return [match_id for (match_id,) in self.database.run(query, visitor, state)]
+
+    def matches(self, visitor: str, state: State) -> list[Match]:
+        """Return a visitor's matches in one state, the most recently played first."""
         found = []
-        for match_id in _ids_in(self._match_folder):
+        for match_id in self.match_ids(visitor, state):
             with contextlib.suppress(NotFound):
                 found.append(self.match(match_id))
         return found
 
     def match(self, match_id: str) -> Match:
-        """Return a match, or raise `NotFound` if it is gone or damaged."""
-
-        def parse(content: bytes) -> Match:
-            return SavedMatch.from_json(content).to_match(match_id)
-
-        notices_before = len(self.notices)
-        match = self._read(_file_in(self._match_folder, match_id), parse, "A saved match")
-        if match is None:
-            was_damaged = len(self.notices) > notices_before
-            raise NotFound(self.notices[-1] if was_damaged else "that match is no longer here")
-        return match
-
-    def keep(self, match: Match) -> None:
-        """Save a match, in place of any earlier state of it."""
-        self._write(_file_in(self._match_folder, match.id), SavedMatch.of(match), match)
-
-    def remove(self, match: Match) -> None:
-        """Delete a match. Its page of the scorebook stays."""
-        path = _file_in(self._match_folder, match.id)
-        path.unlink(missing_ok=True)
-        self._cache.pop(path, None)
-
-    def page_ids(self) -> list[str]:
-        """Return the ids of the matches that have a page in the scorebook, the most recently written first."""
-        return _ids_in(self._page_folder)
-
-    def page(self, match_id: str) -> Page | None:
-        """Return a match's page of the scorebook, or None if it has none."""
-
-        def parse(content: bytes) -> Page:
-            return SavedPage.from_json(content).to_page(match_id)
-
-        return self._read(_file_in(self._page_folder, match_id), parse, "A page of your scorebook")
-
-    def keep_page(self, page: Page) -> None:
-        """Save a page of the scorebook, in place of any earlier state of it."""
-        self._write(_file_in(self._page_folder, page.match), SavedPage.of(page), page)
-
-    def _write(self, path: Path, saved: SavedFile, parsed: object) -> None:
-        content = json.dumps(saved.model_dump(exclude_defaults=True), separators=(",", ":")).encode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
-        self._cache[path] = _Cached(content, parsed)
-
-    def _read(self, path: Path, parse: Callable[[bytes], Contents], title: str) -> Contents | None:
-        """Return what a file holds, or None if it is absent or damaged. `title` is what a notice calls it."""
+        """Return anybody's match, or raise `NotFound` if it is gone or damaged."""
+        content = self.database.value("SELECT saved FROM matches WHERE id = ? AND state != 'damaged'", match_id)
+        if content is None:
+            raise no_such_match()
         try:
-            content = _content_of(path)
-            if path not in self._cache or self._cache[path].content != content:
-                self._cache[path] = _Cached(content, parse(content))
-        except FileNotFoundError:
-            return None
+            return self._cache.get("match", match_id, content, lambda: SavedMatch.from_json(content).to_match(match_id))
         except FhError as error:
-            notice = f"{title} could not be read: {error}. The file has been set aside as {_set_aside(path)}."
-            self.notices.append(notice)
-            print(notice, file=sys.stderr)
+            self.database.run("UPDATE matches SET state = 'damaged' WHERE id = ?", match_id)
+            for (visitor,) in self.database.run("SELECT visitor FROM seats WHERE match = ?", match_id):
+                self.give_notice(visitor, f"A saved match could not be read: {error}. It has been set aside.")
+            raise no_such_match() from error
+
+    def keep(self, match: Match, written_at: float | None = None) -> None:
+        """Save a match, in place of any earlier state of it, for the visitors who now sit at it."""
+        content = SavedMatch.of(match).to_json()
+        with self.database.transaction():
+            self.database.run(
+                """INSERT INTO matches VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+                SET state = excluded.state, written_at = excluded.written_at, saved = excluded.saved""",
+                match.id,
+                state_of(match),
+                written_at or time.time(),
+                content,
+            )
+            seated = {
+                visitor for (visitor,) in self.database.run("SELECT visitor FROM seats WHERE match = ?", match.id)
+            }
+            for visitor in seated - match.seats.keys():
+                self.database.run("DELETE FROM seats WHERE visitor = ? AND match = ?", visitor, match.id)
+            for visitor in match.seats.keys() - seated:
+                self.enrol(visitor)
+                self.database.run("INSERT INTO seats VALUES (?, ?)", visitor, match.id)
+        self._cache.put("match", match.id, content, match)
+
+    def remove(self, match_id: str) -> None:
+        """Delete a match. Its page of the scorebook stays."""
+        self.database.run("DELETE FROM matches WHERE id = ?", match_id)
+
+    def keep_decision(self, match: Match, server_seconds: float, page_seconds: float | None) -> None:
+        """Save how long a study's participant took over the move that they are about to make in a match."""
+        record = match.hands[-1].record
+        values = (match.id, record.hand, len(record.moves), server_seconds, page_seconds)
+        self.database.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?)", *values)
+
+    def page_ids(self, visitor: str) -> list[str]:
+        """Return the ids of the matches that have a page in a visitor's scorebook, the most recent first."""
+        query = "SELECT match FROM pages WHERE visitor = ? AND state = 'sound' ORDER BY written_at DESC"
+        return [match_id for (match_id,) in self.database.run(query, visitor)]
+
+    def page(self, visitor: str, match_id: str) -> Page | None:
+        """Return a match's page of a visitor's scorebook, or None if it has none."""
+        query = "SELECT saved FROM pages WHERE visitor = ? AND match = ? AND state = 'sound'"
+        content = self.database.value(query, visitor, match_id)
+        if content is None:
             return None
-        return self._cache[path].parsed
+        try:
+            return self._cache.get("page", match_id, content, lambda: SavedPage.from_json(content).to_page(match_id))
+        except FhError as error:
+            self.database.run("UPDATE pages SET state = 'damaged' WHERE visitor = ? AND match = ?", visitor, match_id)
+            self.give_notice(visitor, f"A page of your scorebook could not be read: {error}. It has been set aside.")
+            return None
+
+    def keep_page(self, visitor: str, page: Page, written_at: float | None = None) -> None:
+        """Save a page of a visitor's scorebook, in place of any earlier state of it. A damaged one is left as it is."""
+        content = SavedPage.of(page).to_json()
+        self.database.run(
+            """INSERT INTO pages VALUES (?, ?, 'sound', ?, ?) ON CONFLICT (visitor, match) DO UPDATE
+            SET saved = excluded.saved WHERE state = 'sound'""",
+            visitor,
+            page.match,
+            written_at or time.time(),
+            content,
+        )
+        self._cache.put("page", page.match, content, page)
+
+    def fact(self, name: str) -> str | None:
+        """Return something that has been noted about the whole database, or None."""
+        return self.database.value("SELECT value FROM facts WHERE name = ?", name)
+
+    def note_fact(self, name: str, value: str) -> None:
+        """Note something about the whole database."""
+        self.database.run("REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    def give_notice(self, visitor: str, notice: str) -> None:
+        """Tell a visitor's lobby, and the terminal, of damage."""
+        self.notices.setdefault(visitor, []).append(notice)
+        print(notice, file=sys.stderr)
 
 
-def _file_in(folder: Path, match_id: str) -> Path:
-    if not _MATCH_ID.fullmatch(match_id):
-        raise NotFound(f"there is no match {match_id!r:.40}")
-    return folder / f"{match_id}.json"
+class _Cache:
+    """What the latest rows were found to hold. Reading one plays it through, which is too slow for every move."""
 
+    def __init__(self) -> None:
+        self._entries = collections.OrderedDict[tuple[str, str], tuple[bytes, Match | Page]]()
+        self._bytes = 0
+        self._lock = threading.Lock()
 
-def _ids_in(folder: Path) -> list[str]:
-    """Return the ids of a folder's files, the most recently written first."""
-    written_at = {}
-    for path in folder.glob("*.json"):
-        if _MATCH_ID.fullmatch(path.stem):
-            with contextlib.suppress(FileNotFoundError):
-                written_at[path.stem] = path.stat().st_mtime_ns
-    return sorted(written_at, key=lambda match_id: written_at[match_id], reverse=True)
+    def get(self, kind: str, match_id: str, content: bytes, parse: Callable[[], Contents]) -> Contents:
+        known_content, known = self._entries.get((kind, match_id), (None, None))
+        if known_content == content:
+            return cast(Contents, known)
+        parsed = parse()
+        self.put(kind, match_id, content, parsed)
+        return parsed
 
-
-def _content_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise MalformedError(f"it is larger than {MAX_BYTES:,} bytes")
-    return content
-
-
-def _set_aside(path: Path) -> Path:
-    """Rename a damaged file, so that nothing reads it or writes over it, and return its new path."""
-    candidates = (path.with_name(f"{path.name}.damaged-{number}") for number in itertools.count(1))
-    unused = next(candidate for candidate in candidates if not candidate.exists())
-    return path.rename(unused)
+    def put(self, kind: str, match_id: str, content: bytes, parsed: Match | Page) -> None:
+        with self._lock:
+            replaced, _ = self._entries.pop((kind, match_id), (b"", None))
+            self._entries[kind, match_id] = (content, parsed)
+            self._bytes += len(content) - len(replaced)
+            while self._bytes > CACHED_BYTES:
+                _, (oldest, _) = self._entries.popitem(last=False)
+                self._bytes -= len(oldest)

@@ -1,6 +1,7 @@
 """The person's hands across matches, each beside the same deal with `expert` in their seat."""
 
 import dataclasses
+import math
 import statistics
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,10 +12,13 @@ from fh_env.notation.names import SOUTH
 from fh_env.records import Record
 from fh_env.support.estimate import Estimate
 from fh_eval.stats import mean_of
-from fh_play.room.match import Hand, Match
+from fh_play.room.hand import Hand
+from fh_play.room.match import Match
 from fh_play.room.roster import Roster, choose
 
 YARDSTICK = "expert"
+LEAST_DIFFERENCES = 5
+"""An interval needs this many hands that scored otherwise than the expert's, since the rest show no spread."""
 
 
 class Entry(NamedTuple):
@@ -107,10 +111,18 @@ def summary(pages: Iterable[Page]) -> Summary:
     return Summary(
         hands=len(entries),
         compared=len(leads),
-        lead=mean_of(leads),
+        lead=_mean_lead(leads),
         yours=_contracts(entry.yours for entry in entries),
         experts=_contracts(entry.experts for entry in entries if entry.experts is not None),
     )
+
+
+def _mean_lead(leads: list[float]) -> Estimate:
+    lead = mean_of(leads)
+    differences = [each for each in leads if each != 0]
+    if len(differences) < LEAST_DIFFERENCES or lead.error == 0:
+        return Estimate.around(lead.mean, math.inf)
+    return lead
 
 
 def _contracts(hands: Iterable[Hand]) -> Contracts:

@@ -37,11 +37,10 @@ async def in_thread(request: Request, work: Callable[[*Arguments], Result], *arg
 
     threading.Thread(target=run, daemon=True).start()
     result = asyncio.wrap_future(outcome)
-    closing = request.scope.get(CLOSING) or asyncio.Event()
     endings: list[asyncio.Future[Any]] = [
         result,
         asyncio.create_task(_disconnection(request)),
-        asyncio.create_task(closing.wait()),
+        asyncio.create_task(closing_of(request).wait()),
     ]
     try:
         await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
@@ -51,6 +50,11 @@ async def in_thread(request: Request, work: Callable[[*Arguments], Result], *arg
     finally:
         for ending in endings:
             ending.cancel()
+
+
+def closing_of(request: Request) -> asyncio.Event:
+    """Return an event that is set once the server that took a request will wait no longer."""
+    return request.scope.get(CLOSING) or asyncio.Event()
 
 
 @contextlib.contextmanager

@@ -1,8 +1,10 @@
 """What requests may send, and reading it within its limits."""
 
-from typing import Any, ClassVar, Self
+import asyncio
+import unicodedata
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, StrictInt
+from pydantic import AfterValidator, Field, StrictBool, StrictInt
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
@@ -11,11 +13,15 @@ from fh_env.records import Record
 from fh_play.errors import BadRequest
 from fh_play.room import ladder
 from fh_play.room.match import Setup
+from fh_play.study.design import RATINGS
 from fh_play.validation import Validated
+from fh_play.web.visitors import KEY_PATTERN
 
 MAX_BODY = 4096  # bytes
 MAX_BODY_WITH_RECORD = 65_536
 MAX_UPLOAD = 1_000_000
+MAX_NAME = 20  # characters
+TIME_FOR_A_BODY = 30  # seconds
 
 _MOVES = "a list of names, such as 'HT', '7NT' and 'PASS'"
 
@@ -27,13 +33,28 @@ async def read_bytes(request: Request, media_type: str, limit: int) -> bytes:
         raise HTTPException(415, f"the body must be {media_type}")
     content = b""
     try:
-        async for chunk in request.stream():
-            content += chunk
-            if len(content) > limit:
-                raise HTTPException(413, f"a body may have at most {limit:,} bytes")
+        async with asyncio.timeout(TIME_FOR_A_BODY):
+            async for chunk in request.stream():
+                content += chunk
+                if len(content) > limit:
+                    raise HTTPException(413, f"a body may have at most {limit:,} bytes")
+    except TimeoutError as error:
+        raise HTTPException(408, f"a body must arrive within {TIME_FOR_A_BODY} seconds") from error
     except ClientDisconnect as error:
         raise BadRequest("the body was cut short") from error
     return content
+
+
+def _tidy_name(typed: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not 1 <= len(name) <= MAX_NAME:
+        raise ValueError(f"give a name of 1 to {MAX_NAME} characters")
+    if not name.isprintable():
+        raise ValueError("a name cannot hold control characters or invisible ones")
+    return name
+
+
+_Name = Annotated[str, AfterValidator(_tidy_name)]
 
 
 class Body(Validated):
@@ -53,7 +74,11 @@ class Seating(Body):
 
     table: StrictInt | None = Field(None, description="a whole number")
     rules: dict[str, Any] | None = Field(None, description="an object")
-    players: tuple[str | None, ...] | None = Field(None, description="a list of agents' names, with null for yourself")
+    players: tuple[str | None, ...] | None = Field(None, description="a list of agents' names, with null for people")
+    name: _Name | None = Field(None, description="text")
+    """What friends are to call the host. This and the next two are only for a table of friends."""
+    hints: StrictBool = Field(False, description="true or false")
+    take_backs: StrictBool = Field(False, description="true or false")
 
     def to_setup(self) -> Setup:
         """Return the setup that is asked for, or raise an error that says why there can be none."""
@@ -74,6 +99,46 @@ class Play(Turn):
     """The person's call or card, or their whole discard."""
 
     moves: list[str] = Field(description=_MOVES)
+    seconds: float | None = Field(None, ge=0, le=1e8, strict=True, description="a number, from 0")
+    """How long the page offered the choice. Only a study keeps it."""
+
+
+class Invitation(Body):
+    """The code at the end of an invitation's link."""
+
+    code: str = Field(pattern="^[0-9a-f]{44}$", description="whole: copy all of the invitation's link")
+
+    @property
+    def parts(self) -> tuple[str, str]:
+        """The match's id, and the secret of the seat."""
+        return self.code[:12], self.code[12:]
+
+
+class Acceptance(Invitation):
+    """An invitation, and the name under which its seat is taken."""
+
+    name: _Name = Field(description="text")
+
+
+class StandIn(Body):
+    """The seat of a friend who is away, counted clockwise from one's own."""
+
+    seat: StrictInt = Field(description="a whole number")
+
+
+class Key(Body):
+    """The key at the end of a visitor's private link."""
+
+    key: str = Field(pattern=f"^{KEY_PATTERN}$", description="whole: copy all of the private link")
+
+
+class Rating(Body):
+    """A participant's rating of their partner in a sitting, or null to give none."""
+
+    sitting: StrictInt = Field(description="a whole number")
+    rating: StrictInt | None = Field(
+        ge=RATINGS[0], le=RATINGS[-1], description=f"a whole number from {RATINGS[0]} to {RATINGS[-1]}, or null"
+    )
 
 
 class Practice(Body):
@@ -82,8 +147,8 @@ class Practice(Body):
     move: StrictInt = Field(description="a whole number")
 
 
-class GivingUp(Validated):
-    """The query of a request to give a match up. Unlike a body's, its fields arrive as text."""
+class TurnInQuery(Validated):
+    """The turn that a page last saw, where it is optional and follows the path. Unlike a body's, it arrives as text."""
 
     subject = "the request"
 

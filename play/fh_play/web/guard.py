@@ -4,12 +4,14 @@ import ipaddress
 import re
 import secrets
 import socket
+import urllib.parse
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fh_play.web.access import Access
 from fh_play.web.responses import refusal
 
 MAX_PATH = 200  # characters
@@ -26,17 +28,22 @@ _SECURITY_HEADERS = {
 class Guard:
     """Middleware that refuses strangers' requests, and puts the security headers on every response.
 
-    With no `host`, only loopback names are answered. With a `token`, only those who have followed the link are.
+    Without a host or a public origin, only loopback names are answered. With a token, only those who have followed
+    the link are.
     """
 
-    def __init__(self, app: ASGIApp, host: str | None, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        host = access.host
         self._app = app
-        self._token = token
+        self._token = access.token
+        self._public_origin = access.public_origin
         self._answers_any_address = host is not None and is_wildcard(host)
         self._names = {"localhost", "127.0.0.1", "::1"}
         if host is not None:
             machine = socket.gethostname().lower()
             self._names |= {host.lower(), machine, f"{machine}.local"}
+        if access.public_origin is not None:
+            self._names.add(urllib.parse.urlsplit(access.public_origin).hostname or "")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Answer a request here if it may go no further, or else hand it to the application."""
@@ -54,8 +61,8 @@ class Guard:
         """Return the guard's own answer to a request, or None to let it through."""
         host = _HOST.fullmatch(request.headers.get("host", "").lower())
         if host is None or not self._is_ours(host["ipv6"] or host["name"]):
-            return refusal(403, "this server does not answer to that host name")
-        if _is_from_another_site(request, own_origin=f"http://{host[0]}"):
+            return refusal(403, "this server does not answer to that host name. Behind a proxy, it needs --public-url")
+        if _is_from_another_site(request, own_origin=self._public_origin or f"http://{host[0]}"):
             return refusal(403, "requests must come from the table's own page")
         if len(request.scope["path"]) > MAX_PATH:
             return refusal(414, f"a path may have at most {MAX_PATH} characters")

@@ -11,15 +11,16 @@ from fh_play.web.guard import is_wildcard
 LOOPBACK = "127.0.0.1"
 _PORTS_TRIED = 10
 _ANY_PORT = 0
+_BACKLOG = 1024  # After a restart, every page comes back at once.
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Listen on `port`, or if that is busy on one just above it, or failing those on any."""
+def listen(host: str, port: int, exactly: bool = False) -> socket.socket:
+    """Listen on `port`. Unless it must be `exactly` that, a busy one gives way to one just above it, or else any."""
     family = socket.AF_INET6 if _is_ipv6(host) else socket.AF_INET
     nearby_ports = range(port, min(port + _PORTS_TRIED, 2**16))
-    for candidate in [*nearby_ports, _ANY_PORT]:
+    for candidate in [port] if exactly else [*nearby_ports, _ANY_PORT]:
         try:
-            listener = socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family, backlog=_BACKLOG)
         except (OSError, TypeError) as error:  # The second is for a name that cannot be encoded.
             if isinstance(error, OSError) and error.errno in (errno.EADDRINUSE, errno.EACCES):
                 continue
@@ -27,7 +28,7 @@ def listen(host: str, port: int) -> socket.socket:
         # Connections inherit this. Without it, each reply waits 40 ms between its headers and its body.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener
-    raise FhError(f"no port is free on {host}")
+    raise FhError(f"port {port} is busy or barred on {host}: choose another with --port")
 
 
 def addresses(host: str) -> list[str]:

@@ -1,9 +1,11 @@
-"""Starting the browser table."""
+"""Starting the browser table, for one person or for many."""
 
 import asyncio
 import contextlib
+import gc
 import secrets
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
@@ -14,30 +16,38 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from fh_env.support.signals import stops_as_ctrl_c
 from fh_play.coach.coach import Coach
 from fh_play.room.card_room import CardRoom
-from fh_play.room.match import Setup
+from fh_play.room.hall import Hall
+from fh_play.room.json_folder import import_once
+from fh_play.room.match import OWNER, Setup
 from fh_play.room.roster import Roster
 from fh_play.room.saves import Saves
+from fh_play.study.conduct import Study
+from fh_play.web.access import Access
 from fh_play.web.app import create_app
 from fh_play.web.background import CLOSING
 from fh_play.web.listening import LOOPBACK, addresses, listen
-from fh_play.web.warm_up import searchers_warming, warm_up
+from fh_play.web.warm_up import searchers_warming, try_out, warm_up, warm_up_searches
 
 _TIME_TO_FINISH = 0.5  # seconds
+_SWITCH_INTERVAL = 0.001  # seconds. At Python's usual 0.005, a move waits that long for a review at each of its steps.
+_HOW_TO_CLOSE = "Ctrl-C closes it. Every move is saved."
 
 
-def serve(
+def serve_owner(
     roster: Roster, setup: Setup | None, *, seed: int | None, host: str | None, port: int, open_browser: bool
 ) -> None:
-    """Print the table's link, and serve it until Ctrl-C. With a `setup`, the link goes straight to that match.
+    """Print the link to one person's table, and serve it until Ctrl-C. With a `setup`, it leads to that match.
 
     With a `host`, others may be able to reach the table, so the link holds a token that every request needs.
     """
-    room = CardRoom(Saves(), roster)
-    token = None if host is None else secrets.token_urlsafe(12)
+    saves = Saves()
+    import_once(saves)
+    hall = Hall(saves, roster)
+    access = Access(host, token=None if host is None else secrets.token_urlsafe(12))
     with listen(host or LOOPBACK, port) as listener, contextlib.suppress(KeyboardInterrupt):
-        page = "/" if token is None else f"/?token={token}"
+        page = "/" if access.token is None else f"/?token={access.token}"
         if setup is not None:
-            match, notices = room.sit_down(setup, seed)
+            match, notices = CardRoom(hall, OWNER).sit_down(setup, seed)
             page += f"#/match/{match.id}"
             for notice in notices:
                 print(notice)
@@ -49,11 +59,43 @@ def serve(
             print(f"Port {port} is busy, so the table is on {actual_port}.")
         links = [f"http://{address}:{actual_port}{page}" for address in addresses(host or LOOPBACK)]
         print(f"The table is open at {' and '.join(links)}")
-        print("Ctrl-C closes it. Every move is saved.", flush=True)
+        print(_HOW_TO_CLOSE, flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[links[0]], daemon=True).start()
-        with stops_as_ctrl_c(), searchers_warming():
-            _Server(create_app(room, Coach(), host, token)).run([listener])
+        with searchers_warming():
+            _run(create_app(hall, Coach(), access), listener, hall)
+
+
+def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -> None:
+    """Print the link to a table for many, or to a study, and serve it until Ctrl-C."""
+    host = access.host or LOOPBACK
+    with listen(host, port, exactly=True) as listener, contextlib.suppress(KeyboardInterrupt):
+        print("Warming up the bots. The first time, compiling them takes some minutes...", flush=True)
+        if study is None:
+            warm_up()
+            warm_up_searches()  # Now, since compiling them later would hold up everybody's moves.
+        else:
+            warm_up(agents=())
+            for name in study.agents:
+                rules = study.design.table_rules
+                try_out(hall.roster.seat([name], rules, seed=0)[0], rules)
+
+        links = " and ".join(f"http://{address}:{listener.getsockname()[1]}/" for address in addresses(host))
+        what = "table" if study is None else "study"
+        if access.public_origin is None:
+            print(f"The {what} is open at {links}")
+        else:
+            print(f"The {what} is listening at {links} for the proxy at {access.public_origin}/")
+        print(f"Its database is {hall.saves.database.path}")
+        print(_HOW_TO_CLOSE, flush=True)
+        _run(create_app(hall, Coach(), access, study), listener, hall)
+
+
+def _run(app: ASGIApp, listener: socket.socket, hall: Hall) -> None:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.freeze()  # What is loaded by now stays, and sweeping it again and again would stall every table.
+    with stops_as_ctrl_c(), contextlib.closing(hall.saves.database):
+        _Server(app).run([listener])
 
 
 @contextlib.contextmanager

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from fh_env import Phase, Rules, View
+from fh_env import IllegalMoveError, Phase, Rules, View
 from fh_env.deals import pile_of
-from fh_env.notation.names import SEAT_NAMES, SOUTH, card_names, pretty
+from fh_env.notation.names import ACTIONS, SEAT_NAMES, SOUTH, action_index, card_names, pretty
 from fh_env.recollection import Recollection
 from fh_env.rules import HAND_SIZE
 from fh_env.support.words import plural
@@ -30,7 +30,7 @@ def position(hand: TappedHand) -> Json:
         held = pile_of(hand.taps, rules, 0)
         prompt = f"Tap your cards as dealt: {HAND_SIZE - len(hand.taps)} to go"
         question = _Question("card", prompt, list(card_names(rules.cards ^ held)))
-        return {**reply, **question._asdict(), "hand": card_names(held), "story": {}, "may_ask": False}
+        return {**reply, **question._asdict(), "hand": card_names(held), "story": {}, "now": "", "may_ask": False}
 
     known = _recollection(hand)
     return {
@@ -38,6 +38,7 @@ def position(hand: TappedHand) -> Json:
         **_next_question(known)._asdict(),
         "hand": known.visible_hands[SOUTH],
         "story": _story(known),
+        "now": _now(known),
         "may_ask": known.to_act == SOUTH and not _has_cards_to_name(known),
     }
 
@@ -56,9 +57,19 @@ def _recollection(hand: TappedHand) -> Recollection:
         if _has_cards_to_name(known):
             known.turn_up(tap)
         else:
-            known.step(tap)
+            _step(known, tap)
         known.finish_unseen_discard()
     return known
+
+
+def _step(known: Recollection, tap: str) -> None:
+    """Make a move. A refusal says which, since a change of dealer or game can spoil one that was tapped long ago."""
+    seat = known.to_act
+    try:
+        known.step(tap)
+    except IllegalMoveError as error:
+        whose = "" if seat is None else f" by {SEAT_NAMES[seat]}"
+        raise BadRequest(f"{pretty(ACTIONS[action_index(tap)])}{whose}: {error}") from error
 
 
 def _has_cards_to_name(known: Recollection) -> bool:
@@ -69,10 +80,20 @@ def _has_cards_to_name(known: Recollection) -> bool:
 def _story(known: Recollection) -> dict[str, str]:
     story = commentary.story(known, AS_SOUTH)
     if known.declarer is not None and known.declarer != SOUTH:
+        story.pop("Discard", None)  # The cards that stand for another seat's discards are only placeholders.
         exposed = known.visible_hands[known.declarer]
         if exposed:
             story["Face up"] = commentary.listed(exposed)
     return story
+
+
+def _now(known: Recollection) -> str:
+    """Tell what the next tap follows: the trick on the table, or else the last one, or the latest calls."""
+    if known.trick is not None:
+        return commentary.told(known.trick.plays, AS_SOUTH)
+    if known.tricks:
+        return f"{AS_SOUTH[known.tricks[-1].winner]} took trick {len(known.tricks)}"
+    return commentary.told(known.calls[-known.rules.seats :], AS_SOUTH)
 
 
 def _next_question(known: Recollection) -> _Question:

@@ -1,18 +1,14 @@
 """What Analyse tells the page of records that are uploaded or pasted."""
 
-import dataclasses
 import json
-from collections.abc import Sequence
-from typing import TypeVar
 
 from fh_env import records
 from fh_env.notation.names import SEAT_NAMES
 from fh_env.records import Record, RecordError
+from fh_play.room.hand import starting_at, turned
 from fh_play.web import replies
 from fh_play.web.frames import Json
 from fh_play.wording import commentary, options
-
-Item = TypeVar("Item")
 
 
 def contents(upload: bytes) -> Json:
@@ -41,9 +37,9 @@ def _listing(record: Record) -> Json:
 def review(record: Record, seat: int) -> Json:
     """Lay a hand out move by move, turned so that `seat` is at the bottom. The seats keep their own names."""
     rules = record.rules
-    names = tuple(_starting_at(seat, SEAT_NAMES[: rules.seats]))
-    agents = _starting_at(seat, record.players) if record.players else [None] * rules.seats
-    turned = _turned(record, seat)
+    names = tuple(starting_at(seat, SEAT_NAMES[: rules.seats]))
+    agents = starting_at(seat, record.players) if record.players else [None] * rules.seats
+    from_seat = turned(record, seat)
     return {
         "title": f"Analysis · {options.PRESET_TITLES[rules.preset]}",
         "target": rules.target,
@@ -52,19 +48,6 @@ def review(record: Record, seat: int) -> Json:
             for place, name in enumerate(names)
         ],
         "sides": names if rules.seats == 3 else ("We", "They"),
-        "steps": replies.steps(turned),
-        "result": {"headline": commentary.headline(turned.replay(), names)},
+        "steps": replies.steps(from_seat),
+        "result": {"headline": commentary.headline(from_seat.replay(), names)},
     }
-
-
-def _turned(record: Record, seat: int) -> Record:
-    """Return the same hand with that seat as South, where the page draws it."""
-    deal = record.deal.copy()
-    deal["hands"] = _starting_at(seat, deal["hands"])
-    deal["dealer"] = (deal["dealer"] - seat) % record.rules.seats
-    deal["scores"] = _starting_at(record.rules.side_of(seat), deal["scores"])
-    return dataclasses.replace(record, deal=deal, players=None)
-
-
-def _starting_at(first: int, items: Sequence[Item]) -> list[Item]:
-    return [*items[first:], *items[:first]]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 import fh_agents
 from fh_agents.styles import is_natural
-from fh_env import AgentError, Game
+from fh_env import Agent, AgentError, Game, Phase, Rules
 from fh_play.coach.hints import HINTER
 from fh_play.room.ladder import LADDER
 from fh_play.room.match import Match, Setup
@@ -28,20 +28,21 @@ def warm_up(agents: Iterable[str] = FIRST_NEEDED) -> None:
     is_natural(view, "PASS")
     for name in agents:
         with contextlib.suppress(AgentError):  # Whoever sits down with this agent is told what is wrong.
-            _ask_in_every_phase(name)
+            try_out(fh_agents.load(name, seed=0), Rules())
 
 
-def _ask_in_every_phase(name: str) -> None:
-    bot = fh_agents.load(name, seed=0)
-    game = Game(seed=0, episode="hand")
-    for call in ("6S", "PASS", "PASS", "PASS"):
+def try_out(bot: Agent, rules: Rules) -> None:
+    """Ask an agent for a call, a discard and a card, so that all that it needs is compiled."""
+    game = Game(rules, seed=0, episode="hand")
+    while game.phase is Phase.AUCTION:
         choose(bot, game)  # Its own call might throw the hand in.
-        game.step(call)
+        game.step("PASS" if game.calls else "7S")
     while not game.plays:
         game.step(choose(bot, game))
 
 
-def _warm_up_searches() -> None:
+def warm_up_searches() -> None:
+    """Run the kernels behind the agents that search, and the solvers. The first time, this takes minutes."""
     warm_up(SEARCHERS)
     for contract in ("6S", "OMIS"):  # Each has a solver of its own.
         game = Game(seed=0)
@@ -61,7 +62,7 @@ def searchers_warming() -> Iterator[None]:
 
         def load_when_compiled() -> None:
             if compiler.wait() == 0:
-                _warm_up_searches()
+                warm_up_searches()
 
         threading.Thread(target=load_when_compiled, daemon=True).start()
         try:
@@ -71,4 +72,4 @@ def searchers_warming() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    _warm_up_searches()
+    warm_up_searches()

@@ -22,16 +22,17 @@ def listed(moves: Iterable[str]) -> str:
     return " ".join(pretty(move) for move in moves)
 
 
+def told(moves: Iterable[Move], names: tuple[str, ...]) -> str:
+    """Write some moves with their makers, such as "West 6♠, North pass". `names` are the seats'."""
+    return ", ".join(f"{names[seat]} {pretty(move)}" for seat, move in moves)
+
+
 def story(hand: Position, names: tuple[str, ...] = SEAT_NAMES) -> dict[str, str]:
     """Tell a hand so far, under a heading for each stage that has anything to show. `names` are the seats'."""
-
-    def told(moves: Iterable[Move]) -> str:
-        return ", ".join(f"{names[seat]} {pretty(move)}" for seat, move in moves)
-
-    stages = {"Auction": told(hand.calls), "Kitty": listed(hand.kitty), "Discard": listed(hand.discards)}
+    stages = {"Auction": told(hand.calls, names), "Kitty": listed(hand.kitty), "Discard": listed(hand.discards)}
     for number, trick in enumerate([*hand.tricks, hand.trick], 1):
         if trick is not None:
-            stages[f"Trick {number}"] = told(trick.plays)
+            stages[f"Trick {number}"] = told(trick.plays, names)
     return {stage: words for stage, words in stages.items() if words}
 
 

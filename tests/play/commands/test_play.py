@@ -10,7 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from fh_play.coach.coach import Coach
 from fh_play.commands.play import play
+from fh_play.room.hall import Hall
+from fh_play.room.saves import Saves
+from fh_play.web.app import create_app
 from helpers import fh
 from play.rigging import rigged, saved
 
@@ -60,16 +64,18 @@ def test_a_match_against_your_own_agent_survives_kill_9(tmp_path):
         path = path_of_match(link)
         state = client.get(link.join(path)).json()
         assert [player["agent"] for player in state["players"]] == [None, "mine:Meek", "club", "mine:Meek"]
-        action = "/play" if state["awaits"] == "you" else "/advance"
-        state = client.post(link.join(path + action), json={"turn": 1, "moves": ["PASS"]}).json()
-        assert state["turn"] == 2
+        if state["awaits"] == "bot":
+            state = client.post(link.join(f"{path}/advance"), json={"turn": 1}).json()
+        state = client.post(link.join(f"{path}/play"), json={"turn": state["turn"], "moves": ["PASS"]}).json()
+        calls = state["frame"]["calls"]
+        assert calls[-1] == {"seat": 0, "name": "PASS"}
         process.send_signal(signal.SIGKILL)
 
     with fh_play(tmp_path, "--opponents", "mine:Meek", "--host", "127.0.0.2") as (process, link):
         assert path_of_match(link) == path
         assert client.get(link.join(path)).status_code == 401
         assert "Five Hundred" in client.get(link).text
-        assert client.get(link.join(path)).json() == state
+        assert client.get(link.join(path)).json()["frame"]["calls"][: len(calls)] == calls
         process.send_signal(signal.SIGINT)
         assert process.wait() == 0
         assert "Traceback" not in process.stdout.read()
@@ -103,7 +109,7 @@ def test_bad_arguments(arguments, reason, capsys):
     assert reason in fh(capsys, "play", "--no-browser", "--port", "0", *arguments)
 
 
-def test_a_guest_lets_its_match_go_on_and_starts_no_other(client, room, monkeypatch):
+def test_a_guest_lets_its_match_go_on_and_starts_no_other(client, server, monkeypatch):
     guest = "fh_agents.bots.chance:Random"
     match = saved(rigged(["PASS"], agent=guest))
     advance = f"matches/{match.id}/advance"
@@ -111,8 +117,8 @@ def test_a_guest_lets_its_match_go_on_and_starts_no_other(client, room, monkeypa
 
     def serve(roster, setup, **options):
         assert setup is None
-        room.roster = roster
+        server.app = create_app(Hall(Saves(), roster), Coach())
 
-    monkeypatch.setattr("fh_play.web.server.serve", serve)
+    monkeypatch.setattr("fh_play.web.server.serve_owner", serve)
     play(guest=[guest])
-    assert client.post(advance, json={"turn": 2}).json()["turn"] == 3
+    assert client.post(advance, json={"turn": 2}).json()["turn"] > 2

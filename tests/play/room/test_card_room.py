@@ -23,6 +23,15 @@ def test_taking_back_undoes_the_bots_replies_and_a_whole_discard(client):
     assert post(client, match, "take-back").status_code == 409
 
 
+def test_a_take_back_may_quote_a_turn_from_before_the_bots_replied_but_counts_once(client, room):
+    match = saved(rigged(["7H", *PASSES, *KITTY, "JK", "HT", "H7", "H4"]))
+    played = room.play(match.id, match.turn, ["HJ"])
+    assert room.advance(match.id, played.turn).turn == played.turn + 3
+    assert post(client, played, "take-back").status_code == 200
+    assert post(client, played, "take-back").status_code == 409
+    assert room.match(match.id).game.moves == match.game.moves
+
+
 def test_no_taking_back_for_stars_or_once_the_cards_can_be_seen(client):
     for_stars = saved(rigged(["7H"], table=1))
     assert post(client, for_stars, "take-back").status_code == 409
@@ -64,7 +73,7 @@ def test_practice_of_a_later_hand_keeps_its_number_and_few_are_kept(client, room
     assert "run from 0" in post(client, match, "hands/2/practice", move=99).json()["error"]
     for _ in range(PRACTICES_KEPT + 2):
         practice = room.practise(match.id, 2, 0)
-    assert len(Saves().matches()) == PRACTICES_KEPT + 1
+    assert len(room.all_matches()) == PRACTICES_KEPT + 1
     saved(played_out(practice))
     assert client.get(f"matches/{practice.id}/hands/1").status_code == 404
     assert client.get(f"matches/{practice.id}/hands/2").status_code == 200
@@ -75,5 +84,5 @@ def test_only_finished_matches_are_cleared_away(room):
     for _ in range(FINISHED_MATCHES_KEPT + 2):
         saved(played_out(rigged(["10H", *PASSES])))
     room.sit_down(Setup(Rules(), ("random",) * 4))
-    assert sum(kept.is_over for kept in Saves().matches()) == FINISHED_MATCHES_KEPT
+    assert sum(kept.is_over for kept in room.all_matches()) == FINISHED_MATCHES_KEPT
     assert room.match(unfinished.id).turn == unfinished.turn

@@ -1,22 +1,22 @@
 import shutil
 
 import pytest
+from fh_play.room.roster import Roster
 
 from fh_agents.catalogue import WEIGHTS
 from fh_env import AgentError, Rules
-from fh_play.room.card_room import CardRoom
+from fh_env.support.paths import tier_folder
 from fh_play.room.match import Setup
-from fh_play.room.roster import Roster
-from fh_play.room.saves import Saves
 from play.rigging import rigged, saved
+from play.serving import owners_room
 
 
 def watch_a_copy(network, path):
     """Copy a shipped network to a path, and seat it four times in a room of its own, as a new `fh play` would."""
     path.parent.mkdir()
     shutil.copy(WEIGHTS / f"{network}-australian.onnx", path)
-    room = CardRoom(Saves(), Roster())
-    name = room.roster.invite(str(path))
+    room = owners_room()
+    name = room.hall.roster.invite(str(path))
     match, _ = room.sit_down(Setup(Rules(), (name,) * 4))
     return room, match
 
@@ -31,7 +31,7 @@ def test_a_guest_is_known_by_its_content(tmp_path):
 
     room, renamed = watch_a_copy("adept-v1", tmp_path / "c" / "best.onnx")
     assert renamed.id == first.id
-    assert room.advance(first.id, first.turn).turn == first.turn + 1
+    assert room.advance(first.id, first.turn).game.is_over
 
 
 @pytest.mark.parametrize(
@@ -51,4 +51,15 @@ def test_a_saved_file_cannot_name_a_module_or_a_path(room, agent):
 
 def test_a_saved_file_may_name_any_agent_that_is_built_in(room):
     match = saved(rigged(["PASS"], agent="steady-counter-v1@3"))
-    assert room.advance(match.id, match.turn).turn == match.turn + 1
+    assert room.advance(match.id, match.turn).turn > match.turn
+
+
+def test_a_public_table_offers_the_users_own_tier_only_if_it_is_invited():
+    tier_folder().mkdir()
+    shutil.copy(WEIGHTS / "adept-v1-australian.onnx", tier_folder() / "private.onnx")
+    assert "private" in Roster().names()
+    public = Roster(is_public=True)
+    assert "private" not in public.names()
+    with pytest.raises(AgentError, match="not on offer"):
+        public.digests(["private"])
+    assert public.digests([public.invite("private")]).keys() == {"private"}

@@ -1,8 +1,8 @@
 """The comparison with the expert, and its record across matches."""
 
-import codecs
 import dataclasses
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,6 +10,7 @@ import fh_agents
 from fh_env import records
 from fh_eval.stats import mean_of
 from fh_play.room.saves import Saves
+from fh_play.room.scorebook import Page, summary
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
 
 
@@ -56,7 +57,7 @@ def test_the_scorebook_outlasts_its_matches_and_downloads_as_records(client, roo
     leads = [yours - experts for yours, experts in zip(nets[::2], nets[1::2], strict=True)]
     assert sorted(nets[::2]) == [250, 300, 400]
     assert lead in leads
-    assert book["lead"] == pytest.approx(mean_of(leads).to_dict())
+    assert book["lead"]["mean"] == pytest.approx(mean_of(leads).mean)
     assert book["hands"] == book["compared"] == 3
     assert book["yours"] == [3, 3]
 
@@ -78,9 +79,20 @@ def test_a_hand_against_a_missing_guest_waits_to_be_compared(client, room):
 
 
 @pytest.mark.parametrize(
+    ("leads", "has_interval"),
+    [([0, 0], False), ([0] * 20 + [50], False), ([40] * 6, False), ([0, 50, -20, 300, 10, -90], True)],
+)
+def test_an_interval_waits_for_hands_that_differ_from_the_experts(leads, has_interval):
+    hand = played_out(rigged(["7H", *PASSES])).hands[0]
+    entries = {number: SimpleNamespace(yours=hand, experts=hand, lead=lead) for number, lead in enumerate(leads)}
+    lead = summary([Page("", (), {}, entries)]).lead
+    assert lead.mean == mean_of(leads).mean
+    assert lead.to_dict()["error"] == (mean_of(leads).error if has_interval else None)
+
+
+@pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({}, None),
         ({"version": 2}, "version 2"),
         ({"hands": [[]]}, "one record or two"),
         ({"hands": [[rigged().hands[0].record.to_dict()]]}, "unfinished"),
@@ -88,16 +100,10 @@ def test_a_hand_against_a_missing_guest_waits_to_be_compared(client, room):
         ({"players": [None, "club"]}, "players must be 4"),
     ],
 )
-def test_a_page_is_read_however_it_was_saved_or_else_set_aside(client, room, change, reason):
-    match = claimed(room, "7H")
-    path = Saves().folder / "scorebook" / f"{match.id}.json"
-    text = json.dumps(json.loads(path.read_text()) | change, indent=1).replace("\n", "\r\n\r\n")
-    content = codecs.BOM_UTF8 + text.encode()
-    path.write_bytes(content)
-    book = client.get("scorebook").json()
-    if reason is None:
-        assert book["hands"] == 1
-        assert book["damage"] == []
-    else:
-        assert reason in book["damage"][0]
-        assert [file.read_bytes() for file in path.parent.iterdir()] == [content]
+def test_a_damaged_page_is_set_aside(client, room, change, reason):
+    claimed(room, "7H")
+    database = Saves().database
+    content = json.dumps(json.loads(database.value("SELECT saved FROM pages")) | change).encode()
+    database.run("UPDATE pages SET saved = ?", content)
+    assert reason in client.get("scorebook").json()["damage"][0]
+    assert database.run("SELECT state, saved FROM pages") == [("damaged", content)]

@@ -78,3 +78,11 @@ def test_taps_lead_from_the_hand_through_the_kitty_to_the_play(client):
     wests_choices = after(*auction_won, *KITTY, *KITTY, "SA")["choices"]
     assert wests_choices
     assert set(wests_choices).isdisjoint([*STRONG, *KITTY])
+
+
+def test_another_seats_discard_is_not_shown(client):
+    taps = [*STRONG, "PASS", "7S", "PASS", "PASS", "S5"]
+    body = {"rules": {}, "dealer": 3, "scores": [0, 0], "taps": taps}
+    position = client.post("/analysis/position", json=body).json()
+    assert list(position["story"]) == ["Auction", "Trick 1"]
+    assert position["now"] == "West 5♠"

@@ -11,18 +11,9 @@ from fh_env import Game, Rules, records
 from fh_play.room.card_room import MAX_OPEN_MATCHES
 from fh_play.room.match import Match, Setup
 from play.rigging import KITTY, PASSES, played_out, rigged, saved
+from play.serving import following, owners_room, take_step
 
 CLUBS = ["club"] * 3
-
-
-def take_step(client, state):
-    """Do whatever the match awaits. South makes its last legal move, which in the auction is a pass."""
-    action = {"bot": "advance", "deal": "deal", "you": "play"}[state["awaits"]]
-    body = {"turn": state["turn"]}
-    if action == "play":
-        moves_due = state["choices"]["discards"] or 1
-        body["moves"] = state["choices"]["moves"][-moves_due:]
-    return client.post(f"matches/{state['id']}/{action}", json=body).raise_for_status().json()
 
 
 @pytest.mark.parametrize(("preset", "south"), [("australian", None), ("three_player", None), ("full_deck", "beginner")])
@@ -162,7 +153,35 @@ def test_simultaneous_requests_move_once(client):
         plays = [pool.submit(client.post, f"{path}/play", json={"turn": 1, "moves": ["PASS"]}) for _ in range(6)]
         assert sorted(play.result().status_code for play in plays) == [200] + [409] * 5
         advances = [pool.submit(client.post, f"{path}/advance", json={"turn": 2}) for _ in range(6)]
-        assert [advance.result().json()["turn"] for advance in advances] == [3] * 6
+        states = [advance.result().json() for advance in advances]
+    assert states == [states[0]] * 6
+    assert states[0]["awaits"] != "bot"
+
+
+def test_the_bots_move_unasked_and_each_turn_is_pushed(client):
+    match = saved(rigged(["7H", *PASSES, *KITTY]))
+    with following(client, match.id) as pushes:
+        assert next(pushes)["turn"] == match.turn
+        client.post(f"matches/{match.id}/play", json={"turn": match.turn, "moves": ["JK"]})
+        states = [next(pushes) for _ in range(4)]
+        assert [state["turn"] - match.turn for state in states] == [1, 2, 3, 4]
+        assert [state["awaits"] for state in states] == ["bot", "bot", "bot", "you"]
+        assert states[-1] == client.get(f"matches/{match.id}").json()
+        client.delete(f"matches/{match.id}")
+        assert list(pushes) == [{"status": 404, "error": "that match is no longer here"}]
+
+
+def test_a_stream_begins_with_the_bots_turns_that_its_page_has_missed(client, room):
+    match = saved(rigged(["PASS", "7S", "PASS", "PASS"]))  # West is to discard and lead.
+    room.advance(match.id, match.turn)
+    with following(client, match.id, turn=match.turn) as pushes:
+        assert [next(pushes)["turn"] - match.turn for _ in range(4)] == [3, 4, 5, 6]
+
+
+def test_a_match_left_on_a_bots_turn_goes_on_once_it_is_opened(client):
+    match = saved(rigged(["PASS", "7S", "PASS", "PASS"]))
+    with following(client, match.id) as pushes:
+        assert any(state["awaits"] == "you" for state in pushes)
 
 
 class Ponderer:
@@ -182,7 +201,7 @@ class Cheat:
 
 def invite(room, monkeypatch, agent):
     monkeypatch.setattr(fh_agents, "guest", agent, raising=False)
-    return room.roster.invite("fh_agents:guest")
+    return room.hall.roster.invite("fh_agents:guest")
 
 
 def test_a_thinking_bot_blocks_no_other_request(client, room, monkeypatch):
@@ -192,10 +211,10 @@ def test_a_thinking_bot_blocks_no_other_request(client, room, monkeypatch):
         thinking = pool.submit(client.post, f"matches/{slow.id}/advance", json={"turn": 2})
         assert Ponderer.began.wait(30)
         assert client.get(f"matches/{slow.id}").json()["turn"] == 2
-        assert client.post(f"matches/{other.id}/advance", json={"turn": 2}).json()["turn"] == 3
+        assert client.post(f"matches/{other.id}/advance", json={"turn": 2}).json()["turn"] > 2
         assert len(client.get("lobby").json()["matches"]) == 2
         Ponderer.may_answer.set()
-        assert thinking.result().json()["turn"] == 3
+        assert thinking.result().json()["result"]["contract"] is None
 
 
 def test_a_faulty_agent_is_named_and_the_match_kept(client, room, monkeypatch):
@@ -203,6 +222,52 @@ def test_a_faulty_agent_is_named_and_the_match_kept(client, room, monkeypatch):
     reply = client.post(f"matches/{match.id}/advance", json={"turn": 2})
     assert "sitting West chose S2" in reply.json()["error"]
     assert room.match(match.id).turn == 2
+    with following(client, match.id) as pushes:
+        assert "sitting West chose S2" in list(pushes)[-1]["error"]
+
+
+class Diarist:
+    """An agent that always passes, and notes the seats that it has served and the finished hands that it has seen."""
+
+    def __init__(self):
+        self.shown = []
+        self.seats = set()
+
+    def act(self, view):
+        self.seats.add(view.seat)
+        return view.legal_actions[-1]
+
+    def end_hand(self, view):
+        self.seats.add(view.seat)
+        self.shown.append(view)
+        DIARIES[view.seat] = self
+
+
+DIARIES = {}
+
+
+@pytest.mark.parametrize("agent", [Diarist, Diarist()], ids=["class", "object"])
+def test_an_agent_that_remembers_has_a_seat_to_itself_and_sees_each_hand_even_after_a_restart(monkeypatch, agent):
+    room = owners_room()
+    name = invite(room, monkeypatch, agent)
+    match = saved(rigged(agent=name))
+    for restarts in (False, False, True):
+        if restarts:
+            room = owners_room()
+            invite(room, monkeypatch, agent)
+        while not match.game.is_over:
+            if match.awaits_person:
+                match = room.play(match.id, match.turn, ["PASS"])
+            else:
+                match = room.advance(match.id, match.turn)
+        room.hall.bots.wake(match).result()
+        for seat in (1, 2, 3):
+            assert DIARIES[seat].seats == {seat}
+            seen = [(view.hand_number, view.visible_hands) for view in DIARIES[seat].shown]
+            assert seen == [(hand.record.hand, hand.game.view(seat).visible_hands) for hand in match.hands]
+        match = room.deal(match.id, match.turn)
+        room.hall.bots.wake(match).result()
+        match = room.match(match.id)
 
 
 @pytest.mark.parametrize(("lead", "stars"), [(-10, 1), (0, 2), (500, 3)])
@@ -216,6 +281,15 @@ def test_a_win_earns_stars_by_its_margin_and_opens_the_next_table(client, lead, 
     assert ending["opens"] == "Railway Hotel"
     tables = client.get("lobby").json()["tables"]
     assert [(table["stars"], table["open"]) for table in tables[:3]] == [(stars, True), (0, True), (0, False)]
+
+
+def test_a_later_win_does_not_announce_the_next_table_again(client):
+    announced = []
+    for _ in range(2):
+        match = saved(rigged(["10H", *PASSES, *KITTY], table=1))
+        client.post(f"matches/{match.id}/claim", json={"turn": match.turn})
+        announced.append(client.get(f"matches/{match.id}").json()["ending"]["opens"])
+    assert announced == ["Railway Hotel", None]
 
 
 def test_a_loss_earns_nothing(client, room):

@@ -9,51 +9,52 @@ from fh_env.notation.names import SEAT_NAMES
 from fh_env.records import Record
 from fh_play.coach.hints import HINTER
 from fh_play.web import bodies, replies, tapping, uploads
-from fh_play.web.background import abandonment, in_thread
+from fh_play.web.background import in_thread
 from fh_play.web.responses import json_response
-from fh_play.web.routes.context import coach_of
+from fh_play.web.routes.context import coach_of, in_turn, queues_of
 from fh_play.wording.options import reword_agent_notice
 
 
 async def open_file(request: Request) -> Response:
     """List the hands in a file of records, or in some that have been pasted."""
     upload = await bodies.read_bytes(request, "application/octet-stream", bodies.MAX_UPLOAD)
-    return json_response(await in_thread(request, uploads.contents, upload))
+    return json_response(await in_turn(request, queues_of(request).files, lambda _: uploads.contents(upload)))
 
 
 async def review(request: Request) -> Response:
     """Give a record move by move, with the chosen seat at the bottom."""
     record, seat = await _record_and_seat(request)
-    reply = await in_thread(request, uploads.review, record, seat)
+    reply = await in_turn(request, queues_of(request).replays, lambda _: uploads.review(record, seat))
     return json_response({**reply, "notices": await _notices(request, record.rules)})
 
 
 async def remarks(request: Request) -> Response:
     """Say where the chosen seat had a clearly better move. This takes seconds, and stops if the client leaves."""
     record, seat = await _record_and_seat(request)
-    with abandonment() as abandoned:
-        found = await in_thread(request, coach_of(request).remarks, record, abandoned, seat)
+    coach = coach_of(request)
+    found = await in_turn(request, queues_of(request).reviews, lambda abandoned: coach.remarks(record, abandoned, seat))
     return json_response(replies.remarks(found))
 
 
 async def hindsight(request: Request) -> Response:
     """Give the solver's verdict on a record's contract, and the cards at which it changed."""
     record, _ = await _record_and_seat(request)
-    return json_response(await in_thread(request, replies.with_hindsight, record, SEAT_NAMES))
+    found = await in_turn(request, queues_of(request).solver, lambda _: replies.with_hindsight(record, SEAT_NAMES))
+    return json_response(found)
 
 
 async def position(request: Request) -> Response:
     """Say what has been tapped in so far, and what may be tapped next."""
     hand = await bodies.TappedHand.read(request)
-    return json_response(await in_thread(request, tapping.position, hand))
+    return json_response(await in_turn(request, queues_of(request).replays, lambda _: tapping.position(hand)))
 
 
 async def advice(request: Request) -> Response:
     """Advise on South's turn in a hand that has been tapped in."""
     hand = await bodies.TappedHand.read(request)
     view = await in_thread(request, tapping.view, hand)
-    with abandonment() as abandoned:
-        found = await in_thread(request, coach_of(request).advice, view, abandoned)
+    coach = coach_of(request)
+    found = await in_turn(request, queues_of(request).hints, lambda abandoned: coach.advice(view, abandoned))
     return json_response({**found.to_dict(), "agent": HINTER, "notices": await _notices(request, view.rules)})
 
 

@@ -7,36 +7,39 @@ from starlette.routing import Route
 from fh_env.records import Record
 from fh_play.room.match import Match
 from fh_play.web import bodies, replies
-from fh_play.web.background import abandonment, in_thread
+from fh_play.web.background import in_thread
 from fh_play.web.responses import json_response
-from fh_play.web.routes.context import coach_of, match_id_of, match_of, room_of
+from fh_play.web.routes.context import coach_of, in_turn, match_id_of, match_of, queues_of, room_of
 
 
 async def review(request: Request) -> Response:
     """Give the hand move by move, with every card face up."""
     match, record = await _finished_hand(request)
-    return json_response(await in_thread(request, replies.review, match, record))
+    return json_response(await in_turn(request, queues_of(request).replays, lambda _: replies.review(match, record)))
 
 
 async def remarks(request: Request) -> Response:
-    """Say where South had a clearly better move. This takes seconds, and stops if the client leaves."""
+    """Say where the visitor had a clearly better move. This takes seconds, and stops if the client leaves."""
     _, record = await _finished_hand(request)
-    with abandonment() as abandoned:
-        found = await in_thread(request, coach_of(request).remarks, record, abandoned)
+    coach = coach_of(request)
+    found = await in_turn(request, queues_of(request).reviews, lambda abandoned: coach.remarks(record, abandoned))
     return json_response(replies.remarks(found))
 
 
 async def hindsight(request: Request) -> Response:
     """Give the solver's verdict on the contract, and the cards at which it changed."""
     match, record = await _finished_hand(request)
-    names = replies.seat_names(match.setup)
-    return json_response(await in_thread(request, replies.with_hindsight, record, names))
+    names = replies.seat_names(match)
+    found = await in_turn(request, queues_of(request).solver, lambda _: replies.with_hindsight(record, names))
+    return json_response(found)
 
 
 async def comparison(request: Request) -> Response:
     """Say what the expert scored on the same deal, in South's seat."""
     match = await match_of(request)
-    entry = await in_thread(request, room_of(request).compare, match.id, request.path_params["number"])
+    room = room_of(request)
+    number = request.path_params["number"]
+    entry = await in_turn(request, queues_of(request).comparisons, lambda _: room.compare(match.id, number))
     return json_response(replies.comparison(match, entry))
 
 

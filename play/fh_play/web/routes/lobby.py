@@ -7,14 +7,14 @@ from starlette.routing import Route
 from fh_env import Rules
 from fh_play.room.scorebook import Page
 from fh_play.web import replies
-from fh_play.web.background import abandonment, in_thread
+from fh_play.web.background import in_thread
 from fh_play.web.responses import download, json_response
-from fh_play.web.routes.context import room_of
+from fh_play.web.routes.context import in_turn, is_shared, queues_of, room_of
 
 
 async def lobby(request: Request) -> Response:
     """List the ladder's tables, the unfinished matches and the choices for free play."""
-    return json_response(await in_thread(request, replies.lobby, room_of(request)))
+    return json_response(await in_thread(request, replies.lobby, room_of(request), is_shared(request)))
 
 
 async def rules(request: Request) -> Response:
@@ -39,8 +39,7 @@ async def scorebook_record(request: Request) -> Response:
 
 
 async def _pages(request: Request) -> list[Page]:
-    with abandonment() as abandoned:
-        return await in_thread(request, room_of(request).scorebook, abandoned)
+    return await in_turn(request, queues_of(request).comparisons, room_of(request).scorebook)
 
 
 ROUTES = [

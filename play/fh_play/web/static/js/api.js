@@ -3,7 +3,7 @@
 import { sentence } from "./words.js";
 
 function silence() {
-  throw new Error("The table's server is not answering. Your match is saved: start fh play again.");
+  throw new Error("The table's server is not answering. Every move so far is saved.");
 }
 
 async function send(address, options) {
@@ -21,8 +21,8 @@ async function ask(method, path, body, signal) {
 const get = (path, signal) => ask("GET", path, undefined, signal);
 const act =
   (action) =>
-  ({ id, turn }, moves) =>
-    ask("POST", `matches/${id}/${action}`, { turn, moves });
+  ({ id, turn }, details) =>
+    ask("POST", `matches/${id}/${action}`, { turn, ...details });
 
 export const api = {
   lobby: () => get("lobby"),
@@ -31,11 +31,22 @@ export const api = {
   match: (id) => get(`matches/${id}`),
   giveUp: ({ id, turn }) => ask("DELETE", `matches/${id}?turn=${turn}`),
   play: act("play"),
-  advance: act("advance"),
   deal: act("deal"),
-  take_back: act("take-back"),
+  takeBack: act("take-back"),
   claim: act("claim"),
   skip: act("skip"),
+  standIn: act("stand-in"),
+  comeBack: act("come-back"),
+  eventsAddress: ({ id, turn }) => `api/matches/${id}/events?turn=${turn}`,
+  openInvitation: (code) => ask("POST", "invitations/open", { code }),
+  acceptInvitation: (code, name) => ask("POST", "invitations/accept", { code, name }),
+  key: () => get("visitor/key"),
+  adopt: (key) => ask("POST", "visitor/key", { key }),
+  forget: () => ask("DELETE", "visitor"),
+  dataAddress: "api/visitor/download",
+  consent: () => ask("POST", "study/consent", {}),
+  sitting: () => ask("POST", "study/sitting", {}),
+  rate: (sitting, rating) => ask("POST", "study/rating", { sitting, rating }),
   hint: (id) => get(`matches/${id}/hint`),
   review: (id, hand) => get(`matches/${id}/hands/${hand}`),
   remarks: (id, hand, signal) => get(`matches/${id}/hands/${hand}/remarks`, signal),

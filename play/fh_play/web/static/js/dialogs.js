@@ -33,6 +33,25 @@ export function stackDialog(title, ...content) {
   return dialog;
 }
 
+/** Ask before something that cannot be undone. If `action` fails, the question stays, with the reason. */
+export function confirmDanger(question, content, label, action) {
+  let isActing = false;
+  async function act() {
+    if (isActing) return;
+    isActing = true;
+    try {
+      await action();
+      dialog.close();
+    } catch (error) {
+      complain(error);
+    }
+    isActing = false;
+  }
+  const keep = h("button", { onclick: () => dialog.close(), autofocus: true }, "Keep it");
+  const dialog = stackDialog(question, content, h("div.buttons", keep, h("button.danger", { onclick: act }, label)));
+  return dialog;
+}
+
 export function refill(dialog, ...content) {
   fill(dialog.querySelector(".content"), content);
   rescueFocus();
@@ -45,7 +64,7 @@ export function closeDialogs() {
 /** Say what went wrong, where it can be seen: a toast would lie behind a dialog's backdrop. */
 export function complain({ message }) {
   const place = [...document.querySelectorAll("dialog[open] > .trouble")].at(-1);
-  if (place) fill(place, suited(message));
+  if (place) fill(place, message && suited(message));
   else toast(message);
 }
 

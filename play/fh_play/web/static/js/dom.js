@@ -28,11 +28,13 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Text with its suits drawn, since phones turn the characters into emoji. */
+/** Text with its suits drawn, since phones turn the characters into emoji. No line ends inside a card or a bid. */
 export function suited(text) {
-  const parts = text.split(/([♠♣♦♥])/).map((part) => {
-    const suit = Object.keys(SUITS).find((letter) => SUITS[letter].sign === part);
-    return suit ? [suitSign(suit), h("span.unseen", ` ${SUITS[suit].word}`)] : part;
+  const parts = text.split(/([(“]?\w*[♠♣♦♥][.,:;?!)”]*)/).map((part) => {
+    const suit = Object.keys(SUITS).find((letter) => part.includes(SUITS[letter].sign));
+    if (!suit) return part;
+    const [rank, punctuation] = part.split(SUITS[suit].sign);
+    return h("span.unbroken", rank, suitSign(suit), h("span.unseen", ` ${SUITS[suit].word}`), punctuation);
   });
   return h("span", parts);
 }

@@ -5,10 +5,12 @@ import { printCards } from "./art/cards.js";
 import { closeDialogs, toast } from "./dialogs.js";
 import { h } from "./dom.js";
 import { rescueFocus } from "./focus.js";
+import { showInvitation } from "./friends/join.js";
 import { showLobby } from "./lobby/lobby.js";
 import { showMatch } from "./table/match.js";
 import { showReview } from "./table/review.js";
-import { ignoreSecondClicks } from "./twice.js";
+import { ignoreSecondPresses } from "./twice.js";
+import { showPrivateLink } from "./visitor.js";
 
 let visit = new AbortController();
 
@@ -20,14 +22,18 @@ async function route() {
   const mount = (screen) => signal.aborted || main.replaceChildren(screen);
   const [, id, hand] = location.hash.match(/^#\/match\/(\w+)(?:\/hand\/(\d+))?$/) ?? [];
   const [isAnalysis, part] = location.hash.match(/^#\/analyse(?:\/(hand|review))?$/) ?? [];
+  // A link that has been through a message may have gained a full stop or a bracket.
+  const [, link, secret] = location.hash.match(/^#\/(join|visitor)\/([0-9a-f]*)/) ?? [];
   try {
     if (hand) await showReview(id, Number(hand), mount, signal);
     else if (id) await showMatch(id, mount, signal);
     else if (isAnalysis) await showAnalysis(part, mount, signal);
+    else if (link === "join") await showInvitation(secret, mount);
+    else if (link === "visitor") showPrivateLink(secret, mount);
     else await showLobby(mount, signal);
   } catch (error) {
     if (signal.aborted) return;
-    if ((id || part === "review") && error.status) {
+    if ((id || part === "review") && error.status < 429) {
       toast(error.message);
       location.replace(hand ? `#/match/${id}` : id ? "#/" : "#/analyse");
     } else {
@@ -39,6 +45,6 @@ async function route() {
 }
 
 printCards();
-ignoreSecondClicks();
+ignoreSecondPresses();
 addEventListener("hashchange", route);
 route();

@@ -2,7 +2,10 @@
 
 import { fill, h, select, suited } from "./dom.js";
 
-/** `chosen` holds only what the person has changed, so that it outlasts a change of game. It is changed in place. */
+/**
+ * `chosen` holds only what the person has changed, so that it outlasts a change of game. It is changed in place, and
+ * then `changed` is told which part.
+ */
 export function rulesChooser(lobby, chosen, changed) {
   const game = select(
     "preset",
@@ -35,13 +38,13 @@ export function rulesChooser(lobby, chosen, changed) {
     chosen.house[target.name] = target.type === "number" ? target.valueAsNumber : target.checked;
     if (chosen.house[target.name] === preset().rules[target.name]) delete chosen.house[target.name];
     sumUp();
-    changed();
+    changed("house options");
   }
 
   function choose(choice) {
     Object.assign(chosen, choice);
     draw();
-    changed();
+    changed(choice.preset ? "game" : "house options");
   }
 
   draw();
@@ -49,6 +52,7 @@ export function rulesChooser(lobby, chosen, changed) {
   return {
     game: h("label", { oninput: () => choose({ preset: game.value }) }, "Game", game),
     house: h("details", summary, options, reset),
+    title: () => preset().title,
     seats: () => preset().rules.seats,
     rules: () => ({ preset: preset().name, ...Object.fromEntries(changes()) }),
   };

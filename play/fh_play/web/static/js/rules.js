@@ -4,8 +4,8 @@ import { api } from "./api.js";
 import { complain, openDialog } from "./dialogs.js";
 import { fill, h, suited } from "./dom.js";
 
-/** A match's own rules or, with no `id`, those of the eight tables. */
-export async function openRules(id) {
+/** A match's own rules or, with no `id`, those of the eight tables. A study's page says nothing of the bots. */
+export async function openRules(id, isStudy = false) {
   const page = h("article.rules", { tabindex: 0 });
   openDialog("Rules and tips", page);
   try {
@@ -23,6 +23,7 @@ export async function openRules(id) {
       ),
     );
     page.insertAdjacentHTML("beforeend", rest);
+    if (isStudy) page.querySelector(".beyond").remove();
   } catch (error) {
     complain(error);
   }

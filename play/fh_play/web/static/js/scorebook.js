@@ -33,7 +33,7 @@ function standing({ agent, hands, matches, compared, lead, yours, experts, damag
     h(
       "p.quiet",
       lead.error === null
-        ? "It takes two hands to say how much of this is luck."
+        ? "It is too soon to say how much of this is luck."
         : `The 95% interval runs from ${rounded(lead.low)} to ${rounded(lead.high)}, and narrows as you play.`,
     ),
     h(

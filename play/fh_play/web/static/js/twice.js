@@ -1,29 +1,41 @@
-// The second of a double click, or of a key pressed twice, lands on whatever has taken the first one's place.
-// It counts only if that is still the same thing, as when a card is picked and put back.
+// The one guard against a double click, and against a key pressed twice. The second press lands on whatever has taken
+// the first one's place, or does the same thing again. So it counts only on a control that is meant to be pressed
+// over and over: one whose `data-repeats` is the same as the first's, even if it has been drawn afresh.
 
-const BOUNCE = 300; // ms
+const BOUNCE = 400; // ms
 
-let clicked;
-let pressed = {};
+let firstKey = {};
+let secondKey = {};
+let pressed;
 
-export function ignoreSecondClicks() {
-  const guard = (event) => {
-    const target = event.target.closest("button, a, dialog");
-    if (event.detail <= 1) clicked = target;
-    else if (target !== clicked) drop(event);
-  };
+export function ignoreSecondPresses() {
+  addEventListener("keydown", noteKey, { capture: true });
+  addEventListener("pointerdown", () => (firstKey = secondKey = {}), { capture: true });
+  // Every key that presses a control does so by a click, whether it is Enter, Space or a shortcut.
   addEventListener("click", guard, { capture: true });
 }
 
-/** Whether a key, which would press `target`, is held down or has only just pressed something else. */
-export function isSecondPress({ code, repeat }, target) {
-  const now = Date.now();
-  if (repeat || (code === pressed.code && target !== pressed.target && now - pressed.at < BOUNCE)) return true;
-  pressed = { code, target, at: now };
-  return false;
+const isRecent = (key) => Date.now() - key.at < BOUNCE;
+
+function noteKey(event) {
+  const key = { code: event.code, at: Date.now(), isHeld: event.repeat };
+  if (key.isHeld || (key.code === firstKey.code && isRecent(firstKey))) {
+    secondKey = key;
+    if (event.key === "Escape") event.stopPropagation(); // It may close another dialog, but not leave the screen.
+  } else {
+    firstKey = key;
+    secondKey = {};
+  }
 }
 
-function drop(event) {
-  event.preventDefault();
-  event.stopPropagation();
+function guard(event) {
+  const control = event.target.closest("button, a");
+  const thing = control ? control.dataset.repeats : (event.target.closest("dialog") ?? "the screen");
+  const isByKey = event.detail === 0;
+  const isSecond = isByKey ? isRecent(secondKey) : event.detail > 1;
+  if (!isSecond) pressed = thing;
+  else if (thing === undefined || thing !== pressed || (isByKey && secondKey.isHeld)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
 }

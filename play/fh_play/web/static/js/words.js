@@ -41,12 +41,15 @@ export function told(frame, move, players, say = written) {
 }
 
 /** How hard an agent thinks, the "@32" of "counter@32", means nothing to a card player. */
-export const styledName = (agent) => agent?.replace(/@\d+$/, "");
+const effortless = (agent) => agent?.replace(/@\d+$/, "");
+/** The style goes last, as in "club (sociable)", so that a narrow box never shows it in place of the name. */
+export const styledName = (agent) => effortless(agent)?.replace(/^(sociable|steady)-(.+)/, "$2 ($1)");
 // A seat's plate has no room for the style or the version.
-export const agentName = (agent) => styledName(agent)?.replace(/^(sociable|steady)-|-v\d+$/g, "");
+export const agentName = (agent) => effortless(agent)?.replace(/^((sociable|steady)-)+|-v\d+$/g, "");
 
 export const figure = (n) => String(n).replace("-", "−");
 export const signed = (n) => (n > 0 ? `+${n}` : figure(n));
 export const counted = (n, one, many = `${one}s`) => `${n} ${n === 1 ? one : many}`;
+export const inAList = (words) => new Intl.ListFormat("en-AU").format(words);
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");

@@ -2,12 +2,13 @@
 
 import { api } from "../api.js";
 import { h, iconButton } from "../dom.js";
-import { recordOpener, showChosenReview } from "./record.js";
+import { recordOpener, returnToChosen, showChosenReview } from "./record.js";
 import { Tapping } from "./tapping.js";
 
 export async function showAnalysis(part, mount, signal) {
   if (part === "review") return showChosenReview(mount, signal);
   const lobby = await api.lobby();
+  if (lobby.study) return location.replace("#/");
   const tab = (href, label) => h("a.button", { href, "aria-current": href === location.hash && "page" }, label);
   mount(
     h(
@@ -21,4 +22,5 @@ export async function showAnalysis(part, mount, signal) {
       part === "hand" ? new Tapping(lobby, signal).element : recordOpener(lobby),
     ),
   );
+  if (!part) returnToChosen();
 }

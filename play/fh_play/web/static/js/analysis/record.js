@@ -5,7 +5,7 @@ import { toast } from "../dialogs.js";
 import { announce, fill, h, suited } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { Review } from "../table/review.js";
-import { counted } from "../words.js";
+import { counted, styledName } from "../words.js";
 
 let opened = recall("records");
 let subject = recall("record in review");
@@ -17,6 +17,9 @@ export function recordOpener({ max_upload }) {
 
   async function open(content) {
     fill(complaint);
+    fill(found); // Or, if this fails, the last record would pass for it.
+    remember("records", (opened = null));
+    remember("record in review", (subject = null));
     try {
       if (content.size > max_upload) throw new Error(`That is over the limit of ${limit}. fh review reads any length.`);
       remember("records", (opened = await api.openRecords(content)));
@@ -51,11 +54,18 @@ export function recordOpener({ max_upload }) {
 function listing({ hands, notices }) {
   const row = ({ record, headline, seats, game }, n) => {
     const review = (seat) => () => {
-      remember("record in review", (subject = { record, seat }));
+      const isAnother = subject?.n !== n;
+      if (isAnother) remember("review of a record", 0);
+      remember("record in review", (subject = { record, seat, n }));
       location.hash = "#/analyse/review";
     };
     const seatButton = (name, seat) =>
-      h("button", { onclick: review(seat) }, name, record.players?.[seat] && h("small", record.players[seat]));
+      h(
+        "button",
+        { onclick: review(seat), "data-chosen": subject?.n === n && subject.seat === seat },
+        name,
+        record.players?.[seat] && h("small", styledName(record.players[seat])),
+      );
     return h(
       "li",
       h("p", h("b", `${n + 1}. `), suited(headline), h("small", ` · ${game}`)),
@@ -69,11 +79,19 @@ function listing({ hands, notices }) {
   ];
 }
 
+/** After a review, go back to the place in the list from which it was opened. */
+export function returnToChosen() {
+  const button = document.querySelector(".found [data-chosen]");
+  button?.focus({ preventScroll: true });
+  button?.scrollIntoView({ block: "center" });
+}
+
 export async function showChosenReview(mount, signal) {
   if (!subject) return location.replace("#/analyse");
   const ask = (what) => api.analyse(what, subject, signal);
   const source = {
     back: { label: "Back to the records", address: "#/analyse" },
+    place: "review of a record",
     remarks: () => ask("remarks"),
     hindsight: () => ask("hindsight"),
   };

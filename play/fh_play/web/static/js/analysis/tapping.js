@@ -1,46 +1,48 @@
 // Tapping in a hand from a real table, as South. After each tap the server says what may come next.
+// Nothing above or in the pad changes its size, so that what is under a finger stays there.
 
 import { api } from "../api.js";
-import { announce, fill, h, select, set, suited } from "../dom.js";
+import { complain, confirmDanger, openDialog } from "../dialogs.js";
+import { announce, fill, h, iconButton, select, set, suited } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { rulesChooser } from "../rules-chooser.js";
 import { card } from "../table/felt.js";
-import { SEATS, SUITS, cardOf, isNumbered, spoken, written } from "../words.js";
+import { SEATS, SUITS, cardOf, figure, isNumbered, listed, sentence, spoken, written } from "../words.js";
 import { adviceOn } from "./advice.js";
 
 export class Tapping {
-  #chosen = recall("tapped hand") ?? { house: {}, dealer: null, scores: [0, 0, 0], taps: [] };
+  #accepted = recall("tapped hand") ?? { house: {}, dealer: null, scores: [0, 0, 0], taps: [] };
+  #chosen = structuredClone(this.#accepted);
+  #changed = new Set(); // The settings that differ from those last accepted, as a complaint names them.
+  #offered = [];
+  #early = []; // Taps made before the answer to the last one came.
   #asking = new AbortController();
+  #setup = h("button.table-setup", { onclick: () => this.#openSetup(), title: "Set the game, the dealer and the score" });
   #fields = h("div.fields");
   #story = h("dl");
   #held = h("div.held-cards", { role: "group", "aria-label": "Your hand" });
+  #brief = h("div.brief");
   #advice = h("section.counsel", { "aria-label": "Advice", "aria-live": "polite" });
+  #now = h("p.now");
   #prompt = h("p.prompt");
   #choices = h("div.choices", { role: "group", tabindex: -1 });
-  #complaint = h("p.complaint", { role: "alert" });
-  #undo = h("button", { onclick: () => this.#retap(this.#chosen.taps.slice(0, -1)) }, "Undo");
-  #clear = h("button", { onclick: () => this.#retap([]) }, "Start again");
+  #undo = set(
+    iconButton("undo", "Undo", () => this.#retap(this.#chosen.taps.slice(0, -1))),
+    { "data-repeats": "undo" },
+  );
+  #clear = h("button", { onclick: () => this.#askToStartAgain() }, "Start again");
 
   constructor(lobby, signal) {
-    this.chooser = rulesChooser(lobby, this.#chosen, () => {
-      this.#drawFields();
-      this.#refresh();
-    });
+    this.lobby = lobby;
+    this.#makeChooser();
     this.element = h(
       "div.tapping",
-      h("div.setup", this.chooser.game, this.#fields, this.chooser.house),
-      h(
-        "div.taps",
-        this.#held,
-        this.#prompt,
-        this.#complaint,
-        this.#choices,
-        h("div.buttons", this.#undo, this.#clear),
-      ),
-      h("div.so-far", this.#advice, this.#story),
+      h("div.tools", this.#setup, this.#undo, this.#clear),
+      h("div.so-far", this.#held, this.#brief),
+      h("div.taps", this.#now, this.#prompt, this.#choices),
+      h("div.details", this.#advice, this.#story),
     );
     signal.addEventListener("abort", () => this.#asking.abort());
-    this.#drawFields();
     this.#refresh();
   }
 
@@ -59,22 +61,37 @@ export class Tapping {
     return this.chooser.seats() === 3 ? ["Your", "West's", "North's"] : ["Our", "Their"];
   }
 
+  // The game, the dealer and the score.
+
+  #makeChooser() {
+    this.chooser = rulesChooser(this.lobby, this.#chosen, (what) => {
+      this.#drawFields();
+      this.#change(what);
+    });
+    this.#drawFields();
+  }
+
+  #openSetup() {
+    const done = h("div.buttons", h("button.primary", { onclick: () => dialog.close() }, "Done"));
+    const dialog = openDialog("The table", h("div.setup", this.chooser.game, this.#fields, this.chooser.house), done);
+  }
+
   #drawFields() {
     const seats = ["You", ...SEATS.slice(1, this.chooser.seats())].map((name, seat) => [seat, name]);
-    const noting = (note) => ({
+    const noting = (what, note) => ({
       onchange: ({ target }) => {
         note(Number(target.value));
-        this.#refresh();
+        this.#change(what);
       },
     });
     const score = (whose, side) =>
       h(
         "label",
-        noting((value) => (this.#chosen.scores[side] = value)),
+        noting("score", (value) => (this.#chosen.scores[side] = value)),
         `${whose} score`,
         h("input", { type: "number", step: 10, value: this.#chosen.scores[side] }),
       );
-    const dealer = noting((seat) => (this.#chosen.dealer = seat));
+    const dealer = noting("dealer", (seat) => (this.#chosen.dealer = seat));
     fill(
       this.#fields,
       h("label", dealer, "Dealer", select("dealer", seats, this.#position.dealer)),
@@ -82,50 +99,120 @@ export class Tapping {
     );
   }
 
+  #change(what) {
+    this.#changed.add(what);
+    this.#refresh();
+  }
+
+  #changeBack() {
+    this.#chosen = structuredClone(this.#accepted);
+    this.#makeChooser();
+    this.#refresh();
+  }
+
+  // Taps.
+
+  #tap(move) {
+    if (this.#choices.hasAttribute("aria-busy")) this.#early.push(move);
+    else if (this.#offered.includes(move)) {
+      this.#chosen.taps.push(move);
+      this.#refresh();
+    }
+  }
+
   #retap(taps) {
+    this.#early = [];
     this.#chosen.taps = taps;
     this.#refresh();
+  }
+
+  #askToStartAgain() {
+    if (!this.#chosen.taps.length) return;
+    const loss = h("p", "Your cards, and every call and card that you have tapped in, will be cleared.");
+    confirmDanger("Start again?", loss, "Clear the hand", () => this.#retap([]));
   }
 
   async #refresh() {
     this.#asking.abort();
     const { signal } = (this.#asking = new AbortController());
-    const position = this.#position;
-    remember("tapped hand", this.#chosen);
-    for (const button of [this.#undo, this.#clear]) set(button, { "aria-disabled": !position.taps.length });
+    const position = structuredClone(this.#position);
+    this.#drawTools(position);
     set(this.#choices, { "aria-busy": true });
     fill(this.#advice);
-    fill(this.#complaint);
+    fill(this.#brief);
+    let reply;
     try {
-      const reply = await api.analyse("position", position, signal);
-      this.#draw(reply);
-      if (!reply.may_ask) return;
-      fill(this.#advice, h("p.quiet", "Thinking…"));
-      const advice = await api.analyse("advice", position, signal);
-      fill(this.#advice, adviceOn(advice));
-      for (const move of advice.choice) this.#button(move)?.setAttribute("data-noted", "");
+      reply = await api.analyse("position", position, signal);
     } catch (error) {
-      if (signal.aborted) return;
-      fill(this.#advice);
-      fill(this.#complaint, suited(error.message));
+      if (!signal.aborted) this.#fail(error, position.taps);
+      return;
+    }
+    this.#accepted = structuredClone(this.#chosen);
+    this.#changed.clear();
+    remember("tapped hand", this.#accepted);
+    if (document.querySelector("dialog[open]")) complain({ message: "" });
+    this.#draw(reply);
+    while (this.#early.length && !signal.aborted) {
+      const [move, ...later] = this.#early;
+      this.#early = later;
+      this.#tap(move);
+    }
+    if (reply.may_ask && !signal.aborted) this.#advise(position, signal);
+  }
+
+  #fail(error, taps) {
+    this.#early = [];
+    set(this.#choices, { "aria-busy": null });
+    if (error.status === 400 && this.#changed.size) {
+      const what = [...this.#changed].join(" and ");
+      const message = `That change of ${what} does not fit${taps.length ? " the hand so far" : ""}. ${error.message}`;
+      this.#offer([]);
+      this.#complain(message, "Change it back", () => this.#changeBack());
+      if (document.querySelector("dialog[open]")) complain({ message });
+    } else {
+      this.#chosen.taps = [...this.#accepted.taps]; // They are what the pad still shows.
+      this.#complain(error.message, "Try again", () => this.#retap(taps));
     }
   }
 
+  #complain(message, label, onclick) {
+    fill(this.#brief, h("p.complaint", { role: "alert" }, h("button.link", { onclick }, label), suited(message)));
+  }
+
+  async #advise(position, signal) {
+    fill(this.#brief, h("p.quiet", "Thinking…"));
+    try {
+      const advice = await api.analyse("advice", position, signal);
+      fill(this.#brief, h("p", h("b", suited(listed(advice.choice))), " ", suited(sentence(advice.reason))));
+      fill(this.#advice, adviceOn(advice));
+      for (const move of advice.choice) this.#button(move)?.setAttribute("data-noted", "");
+    } catch (error) {
+      if (!signal.aborted) this.#complain(`No advice. ${error.message}`, "Try again", () => this.#advise(position, signal));
+    }
+  }
+
+  // Drawing.
+
   #button = (move) => this.#choices.querySelector(`[data-move="${move}"]`);
 
-  #draw({ pack, bids, hand, story, wants, prompt, choices }) {
+  #drawTools({ dealer, scores, taps }) {
+    const deals = dealer ? `${SEATS[dealer]} deals` : "You deal";
+    fill(this.#setup, this.chooser.title(), h("small", `${deals} · ${scores.map(figure).join(" to ")}`));
+    for (const button of [this.#undo, this.#clear]) set(button, { "aria-disabled": !taps.length });
+  }
+
+  #offer(moves) {
+    this.#offered = moves;
+    for (const button of this.#choices.querySelectorAll("[data-move]"))
+      set(button, { "aria-disabled": !moves.includes(button.dataset.move) });
+  }
+
+  #draw({ pack, bids, hand, story, now, wants, prompt, choices }) {
     const focused = this.#choices.contains(document.activeElement) && document.activeElement.dataset.move;
-    // A tap that comes before the answer to the last one would be for another seat's turn.
-    const tap = (move) => this.#choices.hasAttribute("aria-busy") || this.#retap([...this.#chosen.taps, move]);
     const button = (move) =>
       h(
         "button.bid",
-        {
-          "data-move": move,
-          "aria-label": spoken(move),
-          "aria-disabled": !choices.includes(move),
-          onclick: () => choices.includes(move) && tap(move),
-        },
+        { "data-move": move, "data-repeats": move, "aria-label": spoken(move), onclick: () => this.#tap(move) },
         suited(written(move)),
       );
     const row = (selector, moves) => h(selector, moves.map(button));
@@ -145,7 +232,13 @@ export class Tapping {
       ],
       nothing: () => [],
     };
-    fill(set(this.#choices, { "aria-label": prompt, "aria-busy": null }), rows[wants]());
+    // A pad that stays the same keeps its buttons, or a tap that straddles the answer would be lost.
+    const pad = h("div", rows[wants]());
+    if (pad.textContent !== this.#choices.textContent) fill(this.#choices, [...pad.children]);
+    for (const noted of this.#choices.querySelectorAll("[data-noted]")) noted.removeAttribute("data-noted");
+    set(this.#choices, { "aria-label": prompt, "aria-busy": null, "data-wants": wants });
+    this.#offer(choices);
+    fill(this.#now, suited(now));
     fill(this.#prompt, suited(prompt));
     fill(
       this.#held,

@@ -3,20 +3,23 @@
 import { api } from "../api.js";
 import { icon } from "../art/icons.js";
 import { complain, openDialog } from "../dialogs.js";
-import { h, stars } from "../dom.js";
+import { h, iconButton, stars } from "../dom.js";
+import { crest } from "../doorway.js";
 import { openRules } from "../rules.js";
 import { openScorebook } from "../scorebook.js";
+import { showStudy } from "../study.js";
+import { ON_THIS_COMPUTER, openYourData } from "../visitor.js";
 import { agentName, figure } from "../words.js";
 import { openFreePlay } from "./free-play.js";
 import { sitDown } from "./seating.js";
 
-const BEST_TRUMPS = ["HK", "HA", "DJ", "HJ", "JK"];
 const noticesShown = new Set();
 
 export async function showLobby(mount, signal) {
   const lobby = await api.lobby();
   if (signal.aborted) return;
   const refresh = () => showLobby(mount, signal).catch(complain);
+  if (lobby.study) return showStudy(lobby.study, mount, refresh);
   const latest = lobby.matches.find(({ watching, table }) => !watching && (!table || lobby.tables[table - 1].open));
   const next = lobby.tables.find((table) => table.open && !table.stars);
   const won = lobby.tables.reduce((sum, table) => sum + table.stars, 0);
@@ -28,12 +31,9 @@ export async function showLobby(mount, signal) {
       "div.lobby",
       h(
         "header",
-        h(
-          "div.crest",
-          { "aria-hidden": true },
-          BEST_TRUMPS.map((card, n) => h("span.card", { "data-card": card, "--place": n - 2 })),
-        ),
+        crest(),
         h("div", h("h1", "Five Hundred"), h("p", icon("star", "won"), ` ${won} of ${3 * lobby.tables.length} stars`)),
+        iconButton("person", "Your data", () => openYourData(refresh, lobby.visitor ? {} : ON_THIS_COMPUTER)),
       ),
       h(
         "ol.venues",
@@ -53,7 +53,7 @@ export async function showLobby(mount, signal) {
   for (const notice of unread) noticesShown.add(notice);
   if (unread.length)
     openDialog(
-      "A saved file was damaged",
+      "Something saved was damaged",
       unread.map((notice) => h("p", notice)),
     );
 }

@@ -2,6 +2,7 @@
 
 import { api } from "../api.js";
 import { complain, toast } from "../dialogs.js";
+import { recall, remember } from "../memory.js";
 
 export async function sitDown(setup, refused = complain) {
   try {
@@ -14,5 +15,16 @@ export async function sitDown(setup, refused = complain) {
 }
 
 /** Play a finished hand again, from just before one of its moves. */
-export const practise = (id, hand, move) =>
-  api.practise(id, hand, move).then((practice) => (location.hash = `#/match/${practice.id}`), complain);
+export async function practise(id, hand, move) {
+  const origin = practiceOrigin(id) ?? location.hash;
+  try {
+    const practice = await api.practise(id, hand, move);
+    remember(`origin ${practice.id}`, origin);
+    location.hash = `#/match/${practice.id}`;
+  } catch (error) {
+    complain(error);
+  }
+}
+
+/** The address from which a practice was begun, if that was in this tab. */
+export const practiceOrigin = (id) => recall(`origin ${id}`);

@@ -51,8 +51,9 @@ export class Hand {
         "aria-disabled": able ? null : true,
         "aria-pressed": chosen && String(chosen.includes(name)),
         "data-raised": chosen ? chosen.includes(name) : able,
+        "data-repeats": chosen && name, // A card that is picked may be put back at once.
         "data-noted": name in notes,
-        onclick: pick ? (event) => pick(name, event) : null,
+        onclick: pick ? () => pick(name) : null,
       });
       fill(
         button,

@@ -1,7 +1,5 @@
 // The keyboard. A key presses whichever live button names it in `aria-keyshortcuts`; arrows move among the choices.
 
-import { isSecondPress } from "../twice.js";
-
 const LIVE = ":is(button, a):not(:disabled, [aria-disabled])";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -17,10 +15,8 @@ export function listenForKeys(stage, signal, extra = {}) {
       .find((button) => button.getAttribute("aria-keyshortcuts").split(" ").includes(key));
     if (key in extra) extra[key]();
     else if (key in ARROWS) moveFocus(stage, ARROWS[key]);
-    else if (key === "Tab" || !isSecondPress(event, focused || named)) {
-      if (focused || !named) return; // The browser's to deal with.
-      named.click();
-    }
+    else if (named && !focused) named.click();
+    else return; // The browser's to deal with.
     event.preventDefault();
   };
   addEventListener("keydown", press, { signal });

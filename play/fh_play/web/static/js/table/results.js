@@ -1,15 +1,17 @@
 // The end of a hand, and of a match.
 
 import { api } from "../api.js";
-import { fill, h, stars, suited } from "../dom.js";
+import { fill, h, set, stars, suited } from "../dom.js";
 import { rescueFocus } from "../focus.js";
-import { practise, sitDown } from "../lobby/seating.js";
+import { absentee, awaited } from "../friends/players.js";
+import { practiceOrigin, practise, sitDown } from "../lobby/seating.js";
 import { figure, signed } from "../words.js";
 
 export const points = (n) => h("span.points", { "data-sign": Math.sign(n) }, signed(n));
 
-export function handResult(match, carryOn) {
-  const { id, frame, result, sides, ending, original, watching } = match;
+/** The way on from it is for `onward` to set, since among friends that changes while the result is on show. */
+export function handResult(match) {
+  const { id, frame, result, sides, original, watching, among_friends, length } = match;
   const row = (name, side) =>
     h(
       "li",
@@ -25,14 +27,36 @@ export function handResult(match, carryOn) {
     result.contract ? h("ul", sides.map(row)) : h("p.quiet", result.reasons[0]),
     original
       ? h("p.comparison", h("span", "In the match, your side scored ", points(original.points), " on this hand."))
-      : !watching && comparison(id, frame.number),
+      : !watching && !among_friends && !length && comparison(id, frame.number),
+    among_friends && h("p.awaited", { role: "status" }),
     h(
       "div.buttons",
-      h("a.button", { href: `#/match/${id}/hand/${frame.number}` }, "Review"),
-      h("button", { onclick: () => practise(id, frame.number, 0), title: "Play this deal again" }, "Replay"),
-      h("button.primary", { onclick: carryOn }, original ? "Back to the match" : ending ? "See the result" : "Next hand"),
+      !length && [
+        h("a.button", { href: `#/match/${id}/hand/${frame.number}` }, "Review"),
+        h("button", { onclick: () => practise(id, frame.number, 0), title: "Play this deal again" }, "Replay"),
+      ],
+      h("button.primary"),
     ),
   );
+}
+
+/** Set the main button of a hand's result, and return it. Among friends, also say who is awaited. */
+export function onward(element, match, { carryOn, comeBack, standIn }) {
+  const isReplaced = match.awaits === "friend" && match.friends[0].has_stand_in;
+  const isWaiting = match.awaits === "friend" && !isReplaced;
+  if (match.among_friends) {
+    const away = !isReplaced && absentee(match);
+    const offer = away && [`${away.name} is away. `, h("button.link", { onclick: () => standIn(away.seat) }, "Let a bot play")];
+    fill(element.querySelector(".awaited"), offer || (isWaiting && `${awaited(match)}.`));
+  }
+  const button = set(element.querySelector(".primary"), { disabled: isWaiting, onclick: isReplaced ? comeBack : carryOn });
+  return fill(button, isReplaced ? "Take your seat" : onwardLabel(match));
+}
+
+function onwardLabel({ id, original, ending, awaits }) {
+  if (original) return practiceOrigin(id)?.includes("/hand/") ? "Back to the review" : "Back to the match";
+  if (ending) return "See the result";
+  return awaits === "nothing" ? "Finish the sitting" : "Next hand";
 }
 
 /** What the expert made of the same deal, once the server has played it. */
@@ -57,7 +81,7 @@ function comparison(id, hand) {
   return line;
 }
 
-export function matchResult({ ending, sides, watching, frame, table, rules, players }) {
+export function matchResult({ ending, sides, watching, frame, table, rules, players, among_friends }) {
   const won = ending.winner === 0 && !watching;
   const title = ending.winner === null ? "A draw" : won ? "You win!" : `${sides[ending.winner]} won`;
   const wanted = won && ending.margins?.[ending.stars - 1];
@@ -78,7 +102,7 @@ export function matchResult({ ending, sides, watching, frame, table, rules, play
     h(
       "div.buttons",
       h("a.button", { href: "#/" }, "All tables"),
-      h("button.primary", { onclick: () => sitDown(next) }, ending.opens ? "Next table" : "Play again"),
+      !among_friends && h("button.primary", { onclick: () => sitDown(next) }, ending.opens ? "Next table" : "Play again"),
     ),
   );
 }

@@ -5,6 +5,7 @@ import { api } from "../api.js";
 import { complain, openDialog } from "../dialogs.js";
 import { fill, h, iconButton, set, suited } from "../dom.js";
 import { practise } from "../lobby/seating.js";
+import { recall, remember } from "../memory.js";
 import { cardOf, counted, listed, told, written } from "../words.js";
 import { card } from "./felt.js";
 import { listenForKeys } from "./keys.js";
@@ -14,6 +15,7 @@ import { Stage } from "./stage.js";
 export async function showReview(id, number, mount, signal) {
   const source = {
     back: { label: "Back to the match", address: `#/match/${id}` },
+    place: `review ${id} ${number}`,
     tools: recordLink(id, "a.button.round"),
     remarks: () => api.remarks(id, number, signal),
     hindsight: () => api.hindsight(id, number, signal),
@@ -30,20 +32,20 @@ export class Review {
   #caption = h("p.caption", { "aria-live": "polite" });
   #slider = h("input", { type: "range", "aria-label": "Move", oninput: () => this.#go(this.#slider.valueAsNumber) });
   #marks = h("div.marks", { "aria-hidden": true });
-  #nextMark = h("button.next-mark");
+  #nextMark = h("button.next-mark", { "data-repeats": "mark" });
   #hindsight = h("button.hindsight");
 
-  /** Only a hand of the person's own matches has `tools` and `practise`. */
-  constructor(review, { back, tools, remarks, hindsight, practise }, signal) {
-    Object.assign(this, { review, signal, last: review.steps.length - 1 });
+  /** The step on show is remembered under `place`. Only a hand of the person's own has `tools` and `practise`. */
+  constructor(review, { back, place, tools, remarks, hindsight, practise }, signal) {
+    Object.assign(this, { review, place, signal, last: review.steps.length - 1 });
     // From just before the move on show, so that it can be made differently.
     const playOn = { onclick: () => practise(Math.max(this.#at - 1, 0)), "data-home": true };
     const [previous, next] = [-1, 1].map((by) => () => this.#go(this.#at + by));
     const controls = h(
       "div.controls",
-      iconButton("back", "Previous move", previous),
+      set(iconButton("back", "Previous move", previous), { "data-repeats": "previous" }),
       h("div.track", set(this.#slider, { max: this.last }), this.#marks),
-      iconButton("forward", "Next move", next),
+      set(iconButton("forward", "Next move", next), { "data-repeats": "next" }),
     );
     const buttons = h(
       "div.buttons",
@@ -55,7 +57,7 @@ export class Review {
     this.stage.scores.disabled = true;
     this.stage.lastTrick.replaceWith(this.#thrown);
     this.stage.show("review", h("section.review", { "aria-label": "Review" }, this.#caption, controls, buttons));
-    this.#go(0);
+    this.#go(recall(place) ?? 0);
     listenForKeys(this.stage, signal, {
       ArrowLeft: previous,
       ArrowRight: next,
@@ -112,6 +114,7 @@ export class Review {
   #go(step) {
     const { stage, review } = this;
     const at = (this.#at = this.#slider.value = Math.max(0, Math.min(step, this.last)));
+    remember(this.place, at);
     const [{ frame }, before] = [review.steps[at], review.steps[at - 1]];
     const [remark, turningPoint] = [this.#remarks.get(at), this.#turningPoints.get(at)];
     const justTaken = before?.frame.phase === "play" && !frame.trick;

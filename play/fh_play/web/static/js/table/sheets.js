@@ -4,6 +4,7 @@ import { api } from "../api.js";
 import { openDialog } from "../dialogs.js";
 import { h, suited } from "../dom.js";
 import { downloadLink } from "../download.js";
+import { remember } from "../memory.js";
 import { openRules } from "../rules.js";
 import { openScorebook } from "../scorebook.js";
 import { figure, listed, written } from "../words.js";
@@ -29,7 +30,17 @@ export function openLastTrick({ plays, winner }, players) {
 
 export const recordLink = (id, selector) => downloadLink(api.recordAddress(id), selector, "Download the record");
 
-export function scoreSheet({ id, sheet, sides, players, frame }) {
+export function scoreSheet({ id, sheet, sides, players, frame, length }) {
+  const review = ({ number }) =>
+    h(
+      "a",
+      {
+        href: `#/match/${id}/hand/${number}`,
+        "aria-label": `Review hand ${number}`,
+        onclick: () => remember(`score sheet ${id}`, true), // So that it is open again on coming back.
+      },
+      "Review",
+    );
   const line = (hand) =>
     h(
       "tr",
@@ -44,7 +55,7 @@ export function scoreSheet({ id, sheet, sides, players, frame }) {
           : h("small", "Thrown in"),
       ),
       sides.map((_, side) => h("td.score", h("b", figure(hand.scores[side])), points(hand.points[side]))),
-      h("td", h("a", { href: `#/match/${id}/hand/${hand.number}`, "aria-label": `Review hand ${hand.number}` }, "Review")),
+      h("td", !length && review(hand)),
     );
   const head = h(
     "tr",
@@ -60,7 +71,7 @@ export function scoreSheet({ id, sheet, sides, players, frame }) {
     frame.calls.length > 0 && [h("h3", "This hand's auction"), auction(frame.calls, players)],
     frame.discards.length > 0 &&
       h("p", suited(`${players[0].name} threw away ${listed(frame.discards)}.`)),
-    sheet.length > 0 && h("div.buttons", recordLink(id, "a.button")),
+    sheet.length > 0 && !length && h("div.buttons", recordLink(id, "a.button")),
   ];
 }
 
@@ -75,7 +86,9 @@ function auction(calls, players) {
   return h("table.auction", h("thead", h("tr", names)), h("tbody", rows));
 }
 
-export function menu(match, { openScoreSheet, giveUp }) {
+export function menu(match, { openScoreSheet, openPlayers, giveUp }) {
+  const isStudy = match.length !== null;
+  const mayGiveUp = !match.ending && !match.original && !isStudy;
   const choice = (name) =>
     h(
       "label",
@@ -88,9 +101,10 @@ export function menu(match, { openScoreSheet, giveUp }) {
     h(
       "div.buttons",
       h("button", { onclick: openScoreSheet }, "Score sheet"),
-      h("button", { onclick: openScorebook }, "Scorebook"),
-      h("button", { onclick: () => openRules(match.id) }, "Rules and tips"),
-      !match.ending && !match.original && h("button.danger", { onclick: giveUp }, "Give up"),
+      match.among_friends && h("button", { onclick: openPlayers }, "Players"),
+      !match.among_friends && !isStudy && h("button", { onclick: openScorebook }, "Scorebook"),
+      h("button", { onclick: () => openRules(match.id, isStudy) }, "Rules and tips"),
+      mayGiveUp && h("button.danger", { onclick: giveUp }, match.among_friends ? "Leave" : "Give up"),
     ),
   ];
 }

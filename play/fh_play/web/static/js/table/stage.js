@@ -19,7 +19,6 @@ export class Stage {
   /** `back` is the label and address of the way out; `tools` are more buttons for the bar. */
   constructor(heading, back, tools) {
     this.heading = heading;
-    this.players = heading.players;
     const leave = iconButton("back", back.label, () => (location.hash = back.address));
     this.element = h(
       "div.stage",
@@ -38,15 +37,26 @@ export class Stage {
     );
   }
 
+  get players() {
+    return this.heading.players;
+  }
+
   all = (selector) => [...this.element.querySelectorAll(selector)];
   seat = (n) => this.#felt.querySelector(`[data-seat="${n}"]`);
   plate = (n) => this.seat(n).querySelector(".plate");
 
   draw(frame) {
-    const { players, sides, target } = this.heading;
     this.frame = frame;
+    this.drawSeats();
+    this.hand.draw(frame.seats[0]);
+  }
+
+  /** Draw all but the person's hand, which is enough when only the people have changed. */
+  drawSeats() {
+    const { frame } = this;
+    const { players, sides, target, length } = this.heading;
     set(this.element, { "data-phase": frame.phase });
-    fill(this.#subtitle, `Hand ${frame.number} · playing to ${target}`);
+    fill(this.#subtitle, `Hand ${frame.number} ${length ? `of ${length}` : `· playing to ${target}`}`);
     fill(
       this.scores,
       h("span.unseen", "Score sheet: "),
@@ -72,7 +82,6 @@ export class Stage {
       ),
     );
     this.lastTrick.disabled = !frame.last_trick;
-    this.hand.draw(frame.seats[0]);
   }
 
   /** Show a hint's reason, or with `null` take it away. */
@@ -113,7 +122,7 @@ function standing({ contract, tricks }, { players, sides }) {
       "p.contract",
       { "data-long": contract.needs === null },
       h("b", suited(written(contract.name))),
-      h("small", `${declarer.name} · ${contract.value}`),
+      h("small", h("span.declarer", declarer.name), ` · ${contract.value}`),
     ),
     h("ul.tally", { "aria-label": "Tricks won" }, sides.map(tally)),
   ];

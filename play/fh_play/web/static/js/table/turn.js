@@ -138,8 +138,7 @@ export class Turn {
   #play() {
     const { moves, barred } = this.choices;
     const { trick } = this.match.frame;
-    const pick = (name, event) => {
-      if (event.detail > 1) return;
+    const pick = (name) => {
       if (name in barred) return toast(sentence(barred[name]));
       if (moves.includes(name)) return this.submit([name]);
       this.#namingSuit = true;
@@ -176,7 +175,7 @@ export class Turn {
       "question",
       h("div.question", prompt("Lead the Joker as which suit?"), h("div.suits", Object.entries(SUITS).map(suit), back)),
     );
-    const pick = (name, event) => name === "JK" && event.detail < 2 && cancel();
+    const pick = (name) => name === "JK" && cancel();
     this.stage.hand.offer({ playable: ["JK"], chosen: ["JK"], pick });
     announce("Lead the Joker as which suit?");
   }

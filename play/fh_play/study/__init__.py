@@ -1,0 +1,1 @@
+"""Measuring agents against people: the design of a study, its participants, and its results."""
