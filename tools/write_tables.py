@@ -138,6 +138,14 @@ def _learners() -> str:
     return _table(["Method", "Points a hand", "Minutes"], rows)
 
 
+def _stages() -> str:
+    rows = []
+    for row in results.recorded()["stages"]:
+        margin = _margin(row["margin"], row["error"])
+        rows.append([_code(row["name"]), f"{row['hands']:,}", f"{row['core_seconds']:,}", margin, f"{row['deals']:,}"])
+    return _table(["Stage", "Hands", "Core-seconds", "Points a hand", "Deals"], rows)
+
+
 def _equity() -> str:
     places = {score: STEPS + STEPS * score // Rules().target for score in _SCORES_SHOWN}
     rows = []
@@ -155,6 +163,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "setting lines": _setting_lines,
     "attacks": _attacks,
     "learners": _learners,
+    "stages": _stages,
     "equity": _equity,
 }
 

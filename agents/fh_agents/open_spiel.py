@@ -11,6 +11,8 @@ from open_spiel.python.algorithms.mcts import RandomRolloutEvaluator
 from fh_env import AgentError, Rules, View, Views, open_spiel
 from fh_env.agent import check_turn
 
+__all__ = ["OpenSpielAgent", "ismcts"]
+
 MakeBot = Callable[[Any, int, np.random.RandomState], Any]
 """A function from the OpenSpiel game, a seat and a source of chance to a `pyspiel.Bot`."""
 

@@ -3,13 +3,12 @@
 import dataclasses
 import doctest
 import importlib
-import re
 
 import pytest
 
 from fh_env import OBSERVATION_SIZE, PRESETS, Rules
 from fh_env.core import layout
-from helpers import ROOT, SOURCES
+from helpers import ROOT, SOURCES, examples
 
 
 def read(page):
@@ -22,10 +21,8 @@ def read(page):
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     """In order, sharing their names. Those written with >>> must also print what they show."""
     monkeypatch.chdir(tmp_path)
-    examples, names = re.findall(r"^```py(?:thon|con)\n(.*?)^```", read(page), re.MULTILINE | re.DOTALL), {}
-    if not examples:
-        pytest.skip(f"{page} has no Python examples")
-    for example in examples:
+    names = {}
+    for example in examples(page, "python|pycon"):
         if example.startswith(">>>"):
             session = doctest.DocTestParser().get_doctest(example, names, page, page, 0)
             assert doctest.DocTestRunner(verbose=False).run(session, clear_globs=False).failed == 0

@@ -15,6 +15,7 @@ import fh_agents
 from fh_agents.networks.tier import Tier
 from fh_env import Rules
 from fh_env.agent import CompiledAgent, give_notice
+from fh_env.memory import remembers
 from fh_env.support.locks import locked
 from fh_env.support.signals import polite_stop
 from fh_env.support.words import quoted
@@ -30,6 +31,8 @@ from fh_train.stages import check_used, model_settings, plan, spelled_out
 from fh_train.storage import checkpoint
 from fh_train.storage.migrations import State
 from fh_train.trainer import Outcome, Trainer
+
+__all__ = ["resume", "start"]
 
 LOCK = ".lock"
 TIER = "tier.onnx"
@@ -205,7 +208,7 @@ def _check_usable(config: Config) -> None:
         give_notice(agent, Rules.of(config.rules))
         if name not in players:
             continue
-        if hasattr(agent, "end_hand"):
+        if remembers(agent):
             raise ConfigError(f"{name} remembers its hands, and training forks them: it can only be the yardstick")
         if config.house_share and not (isinstance(agent, CompiledAgent) or type(agent) is Tier):
             raise ConfigError(f"with a house_share only tiers and plain bots can play, and {name} is neither")

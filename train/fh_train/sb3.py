@@ -12,6 +12,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvO
 from fh_env.envs.seating import ROLES
 from fh_env.envs.vector import FiveHundredVectorEnv
 
+__all__ = ["FiveHundredVecEnv"]
+
 _INFO_KEYS = ("hand_number", "score", "forfeit", "seat")
 
 

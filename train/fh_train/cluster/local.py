@@ -48,6 +48,7 @@ def with_followers(run: Path, size: int) -> Iterator[Group]:
     rendezvous = run / _RENDEZVOUS
     rendezvous.unlink(missing_ok=True)
     with contextlib.ExitStack() as stack:
+        stack.callback(rendezvous.unlink, missing_ok=True)
         stack.enter_context(_gloo_on_loopback())
         followers = [stack.enter_context(_start_follower(rendezvous, rank, size)) for rank in range(1, size)]
         if not all(follower.stdout and follower.stdout.readline() == READY for follower in followers):

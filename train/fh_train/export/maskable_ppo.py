@@ -16,6 +16,8 @@ from fh_agents.networks.tier_file import INPUTS
 from fh_env import ACTIONS
 from fh_train.errors import ModelError
 
+__all__ = ["load_actor"]
+
 
 class Rescale(nn.Module):
     """A layer that gives each flag one value when it is off and another when it is on.
