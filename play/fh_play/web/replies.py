@@ -145,9 +145,11 @@ def standing(pages: Sequence[scorebook.Page]) -> Json:
 
 def invitation(room: CardRoom, saved: Match, seat: int) -> Json:
     """Describe the table to which a visitor is invited, from the seat on offer. It shows no card."""
-    heading = _heading(saved.seen_from(seat))
+    seen = saved.seen_from(seat)
+    heading = _heading(seen)
     return {
         **{name: heading[name] for name in ("id", "title", "house", "players")},
+        "empty_seats": [] if seen.company is None else seen.company.awaited,
         "is_seated": room.visitor in saved.seats,
         "hints": saved.has_hints,
         "take_backs": saved.is_casual,

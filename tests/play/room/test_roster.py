@@ -1,12 +1,12 @@
 import shutil
 
 import pytest
-from fh_play.room.roster import Roster
 
 from fh_agents.catalogue import WEIGHTS
 from fh_env import AgentError, Rules
 from fh_env.support.paths import tier_folder
 from fh_play.room.match import Setup
+from fh_play.room.roster import Roster
 from play.rigging import rigged, saved
 from play.serving import owners_room
 

@@ -32,7 +32,8 @@ export async function showInvitation(code, mount) {
     }
   }
   const help = [table.hints ? "Hints" : "No hints", table.take_backs ? "take-backs" : "no take-backs"].join(", ");
-  const other = (player, seat) => seat > 0 && seatRow(player, [relation(player, seat), styledName(player.agent)]);
+  const who = (player, seat) => styledName(player.agent) ?? (table.empty_seats.includes(seat) && "invited");
+  const other = (player, seat) => seat > 0 && seatRow(player, [relation(player, seat), who(player, seat)]);
   mount(
     doorway(
       "You are invited",

@@ -50,7 +50,7 @@ export function seat(frame, players, n) {
     h(
       "div.plate",
       h("span.avatar", { "aria-hidden": true }, declares && frame.phase !== "auction" ? icon("table8") : player.initial),
-      h("span.who", h("b", player.name), (player.status ?? role) && h("small", player.status ?? role)),
+      h("span.who", h("b", { "data-long": player.name.length > 6 }, player.name), (player.status ?? role) && h("small", player.status ?? role)),
       frame.dealer === n && h("span.dealer", { role: "img", "aria-label": "dealer", title: "Dealer" }, "D"),
     ),
     h("ol.calls", { "aria-label": "Calls" }, calls.map(chip).slice(-CALLS_SHOWN)),
