@@ -21,6 +21,8 @@ from fh_env.rules import Rules
 from fh_env.support.words import printable
 from fh_env.views import Views
 
+__all__ = ["AgentFault"]
+
 
 @runtime_checkable
 class Agent(Protocol):
@@ -157,11 +159,6 @@ def maker_of(agent: AgentLike) -> Maker:
 
 def _as_it_is(agent: Agent, seed: int | None) -> Agent:
     return agent
-
-
-def resolve(agent: AgentLike, seed: int | None = None) -> Agent:
-    """Return an agent as it is, or load the one that a name or a path stands for with this seed."""
-    return maker_of(agent)(seed)
 
 
 def name_of(agent: AgentLike) -> str:

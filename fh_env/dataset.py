@@ -33,6 +33,8 @@ from fh_env.rules import Rules, RulesLike
 from fh_env.support.locks import BusyError, locked
 from fh_env.support.words import printable
 
+__all__ = ["DatasetError", "from_records", "write"]
+
 VERSION = 1
 """The version of the format, which `about.json` gives."""
 

@@ -28,7 +28,7 @@ from fh_env.position import copy_table
 from fh_env.rules import Rules
 from fh_env.snapshot import Snapshot
 
-__all__ = ["end_hand", "own_instance", "player_for", "remembers"]
+__all__ = ["end_hand", "own_instance", "remembers"]
 
 
 def own_instance(make: Maker, seed: int | None) -> Agent:

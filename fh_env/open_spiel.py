@@ -19,6 +19,8 @@ from fh_env.notation.names import CARD_NAMES, SEAT_NAMES
 from fh_env.render import to_text
 from fh_env.rules import HAND_SIZE, TRICK_POINTS, parse_rules
 
+__all__ = ["FiveHundredGame", "FiveHundredState", "load"]
+
 NAME = "python_five_hundred"
 
 # Either of `rules` and `players` that is left at its default follows from the other.

@@ -29,6 +29,8 @@ __all__ = [
 ]
 
 MAX_TARGET = 100_000
+"""The highest score that a match may be played to."""
+
 MAX_DISCARD_CREDIT = 3
 RANGES: dict[str, Sequence[int]] = {
     "target": range(TRICK_POINTS, MAX_TARGET + 1, TRICK_POINTS),
@@ -236,6 +238,8 @@ class Rules:
 
 
 RulesLike = Rules | str | Mapping[str, Any]
+"""Rules may be given as a `Rules`, as a preset's name, or as a mapping such as `Rules.to_dict` returns."""
+
 
 _PLAIN = Rules(
     final_pass=False, misere=False, open_misere=False, joker_free=True, slam=False, stop=False, must_bid_to_win=False

@@ -59,14 +59,16 @@ def summarise_league(league: League) -> RenderableType:
 def summarise_crossplay(played: CrossPlay) -> RenderableType:
     """Lay out the matrix of partnerships and its headline figures, as `fh crossplay` prints them."""
     places = [str(place) for place in range(1, len(played.names) + 1)]
-    matrix = grid(wording.measure(played.sample), *places)
+    matrix = grid("", *places)
     for place, name, estimates in zip(places, played.names, played.matrix, strict=True):
-        matrix.add_row(Text(f"{place} {name}"), *[_narrow(str(estimate)) for estimate in estimates])
+        cells = [_narrow(str(estimate)).replace(" ±", "\n±") for estimate in estimates]
+        matrix.add_row(Text(f"{place} {name}"), *cells)
     figures = Table.grid(padding=(0, 2))
     for label, figure in wording.crossplay_figures(played).items():
         figures.add_row(label, Text(figure, "bold"))
     heading = Text(wording.crossplay_extent(played), "bold")
-    return Group(heading, "", matrix, "", figures, "", _FOOTNOTE, *_provenance(played.digests))
+    caption = f"{wording.measure(played.sample)}, with the row and the column as partners:"
+    return Group(heading, "", caption, matrix, "", figures, "", _FOOTNOTE, *_provenance(played.digests))
 
 
 def summarise_comparison(comparison: Comparison) -> RenderableType:

@@ -13,6 +13,8 @@ from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.table import MAX_SEATS, TABLE, Table, Tables
 
 STATE_SIZE = OBSERVATION_SIZE + (MAX_SEATS + 2) * CARDS
+"""A state, which shows every card to a centralised critic, has this many elements."""
+
 PACKED_SIZE = OBSERVATION_SIZE // 8
 
 _RAW = np.dtype((np.void, TABLE.itemsize))  # NumPy copies these as bytes, rather than field by field.

@@ -16,7 +16,11 @@ ACTION_COUNT = PASS + 1
 
 LOWEST_LEVEL = 6
 TRICK_POINTS = 10
+"""The defenders score this many points for each trick that they take."""
+
 SLAM_POINTS = 250
+"""Where the rules reward a slam, a side that takes every trick scores at least this much."""
+
 
 _PLAIN = [bid for bid in range(BIDS) if bid not in (MISERE, OPEN_MISERE)]
 

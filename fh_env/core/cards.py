@@ -23,6 +23,7 @@ ALL_CARDS = (1 << CARDS) - 1
 JOKER_BIT = 1 << JOKER
 JOKER_LEAD = CARDS  # `JOKER_LEAD + suit` is the action that leads the Joker as that suit.
 HAND_SIZE = 10
+"""Each seat is dealt this many cards, and a hand has this many tricks."""
 
 
 def pack_from(black: int, red: int) -> int:

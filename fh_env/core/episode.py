@@ -11,6 +11,8 @@ from fh_env.core.native.jit import kernel
 from fh_env.core.table import NOBODY, Table, side_of
 
 DEFAULT_MAX_HANDS = 200
+"""Unless another limit is given, a match is cut off without a winner after this many hands."""
+
 POINTS_PER_REWARD = 100
 CONTINUES, TERMINATED, TRUNCATED = range(3)
 

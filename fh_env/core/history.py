@@ -21,6 +21,8 @@ DISCARDING = 2
 FIRST_TRICK = 3
 
 HISTORY_SHAPE = 100, 3
+"""A history has a row for each move of the hand, which says what was done, by whom and when."""
+
 HISTORY_TOKENS = FACE_DOWN + 1, MAX_SEATS + 1, FIRST_TRICK + HAND_SIZE
 """How many values each column takes, counting 0: the sizes of their embeddings."""
 

@@ -16,6 +16,7 @@ from fh_env.core.cards import CARDS, HAND_SIZE, STRAINS, SUITS
 from fh_env.core.table import MAX_SEATS, MAX_SIDES, TRICK_DIGITS
 
 OBSERVATION_VERSION = 1
+"""The version of the observation's layout. A network can read only the version that it was trained on."""
 
 
 class Field(NamedTuple):
@@ -90,6 +91,7 @@ WINNING_BIDS = _field("winning_bids", MAX_SIDES, BIDS, "By side, the bids that w
 SCORES = _field("scores", MAX_SIDES, 16, "By side, the score in tens, in two's complement, low digit first")
 
 OBSERVATION_SIZE = SCORES.stop
+"""An observation has this many elements, each a zero or a one."""
 
 
 def decode(observation: NDArray[np.int8]) -> dict[str, NDArray[np.int8]]:

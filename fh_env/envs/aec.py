@@ -100,3 +100,4 @@ class FiveHundredAEC(MultiAgentBase, AECEnv[str, Observation, Any]):
 
 
 env = FiveHundredAEC
+"""Make the PettingZoo environment in which the seats act in turn."""

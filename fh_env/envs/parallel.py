@@ -80,3 +80,4 @@ class FiveHundredParallel(MultiAgentBase, ParallelEnv[str, Observation, Any]):
 
 
 parallel_env = FiveHundredParallel
+"""Make the PettingZoo environment in which every seat is stepped at once."""

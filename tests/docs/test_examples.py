@@ -16,6 +16,7 @@ pytestmark = pytest.mark.integration
     ("command", "ending"),
     [
         ("custom_agent.py", r"Match to .*reward [+-]1"),
+        ("adaptive_partner.py club --sittings 2 --hands 3", r"With club, adapting gains [+-]\d"),
         ("torchrl_rollout.py", r"hand 3: \d+ moves"),
         ("maskable_ppo.py --hands 50 --decisions 1 --tables 8 --deals 10", r"after PPO: [+-]\d+"),
         ("nfsp.py 15 2", r"against random"),

@@ -127,21 +127,21 @@ def test_leagues_cross_play_and_early_stops(client, dask, fh):
 
 def test_a_fault_comes_back_whole(client, mine):
     with pytest.raises(Fault) as here:
-        duplicate("club", "beginner+mine:Crashes", deals=300, seed=0)
-    with pytest.raises(Fault, match="mine:Crashes") as there:
-        duplicate("club", "beginner+mine:Crashes", deals=300, seed=0, executor=client)
+        duplicate("mine:Quits", "club", deals=1)
+    with pytest.raises(Fault, match="mine:Quits") as there:
+        duplicate("mine:Quits", "club", deals=1, executor=client)
     assert there.value.record == here.value.record
     assert "mine.py" in there.value.trace
 
 
-def test_a_worker_that_would_play_otherwise_is_refused(client, dask, mine):
+def test_a_worker_that_would_play_otherwise_is_refused(client, mine):
     (mine / "only_here.py").write_text("from mine import Plain\n")
     with pytest.raises(ArenaError, match="a worker cannot make the agents: cannot import only_here"):
-        duplicate("only_here:Plain", "club", deals=10, executor=client)
+        duplicate("only_here:Plain", "club", deals=1, executor=client)
     with (mine / "mine.py").open("a") as source:
         source.write("# edited\n")
     with pytest.raises(ArenaError, match="the module mine has changed"):
-        duplicate("mine:Plain", "club", deals=10, executor=client)
+        duplicate("mine:Plain", "club", deals=1, executor=client)
 
 
 def test_any_executor_will_do_and_forgets_the_last_commands_weights(mine):

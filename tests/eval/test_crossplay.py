@@ -2,6 +2,7 @@
 
 import collections
 import json
+import runpy
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +12,7 @@ from fh_env import records
 from fh_eval import ArenaError, Interrupted, Journal, crossplay, duplicate, duplicate_matches, duplicate_sittings
 from fh_eval.partnerships.report import report
 from fh_eval.stats import mean_of
+from helpers import ROOT
 
 AGENTS = ["club", "beginner", "random"]
 
@@ -131,3 +133,16 @@ def test_a_name_is_only_text_in_the_report():
 def test_bad_arguments_are_refused(arguments, reason):
     with pytest.raises(ArenaError, match=reason):
         crossplay(**{"agents": AGENTS, **arguments})
+
+
+@pytest.mark.parametrize("partner", ["expert-v1", "expert-v2"])
+def test_the_example_comes_to_play_as_its_partner_does(partner):
+    mimic = runpy.run_path(str(ROOT / "examples" / "adaptive_partner.py"))["Mimic"]
+    adapting = duplicate_sittings([mimic(), partner], "club", sittings=1, hands=30)
+    matched = duplicate_sittings([partner, partner], "club", sittings=1, hands=30)
+    mismatched = duplicate_sittings(["expert-v1", "expert-v2"], "club", sittings=1, hands=30)
+
+    def last_hands(result):
+        return sorted(table[-10:].tobytes() for table in result.hands.reshape(4, 30))
+
+    assert last_hands(adapting) == last_hands(matched) != last_hands(mismatched)

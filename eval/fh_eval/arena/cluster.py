@@ -7,6 +7,7 @@ one dies its scheduler has only to run the same task elsewhere.
 import concurrent.futures
 import contextlib
 import pickle
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -87,11 +88,12 @@ class Cluster(Pool):
 
     def _replies(self) -> list[tuple[int, Reply]]:
         finished, _ = concurrent.futures.wait(self._first_deals, _POLL_SECONDS, concurrent.futures.FIRST_COMPLETED)
-        if not finished:
+        if time.monotonic() >= self._counted_at + _POLL_SECONDS:
             self._count_the_workers()
         return [(self._first_deals.pop(future), _outcome_of(future)) for future in finished]
 
     def _count_the_workers(self) -> None:
+        self._counted_at = time.monotonic()
         if self._client is not None:
             with _talking_to_the_cluster():
                 self.count = max(len(self._client.nthreads()), 1)

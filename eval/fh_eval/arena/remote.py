@@ -8,6 +8,7 @@ import contextlib
 import functools
 import os
 import pickle
+import queue
 import subprocess
 import sys
 import threading
@@ -133,16 +134,25 @@ def _checked_contest(parcel: bytes) -> Contest:
     return contest
 
 
+def _listen(requests: queue.SimpleQueue[tuple[bytes, bytes]]) -> None:
+    """Pass on the parent's requests. When it has gone, end at once, rather than finish a block that nobody awaits."""
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError), os.fdopen(os.dup(0), "rb") as pipe:
+        while True:
+            requests.put(pickle.load(pipe))
+    os._exit(0)
+
+
 def serve() -> None:
     """Be a child: play each part that comes on standard input, and reply on standard output."""
     ignore_ctrl_c()
-    requests = os.fdopen(os.dup(0), "rb")
+    requests: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=[requests], daemon=True).start()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # An agent's chatter must not land among the replies.
     last_contest = None
-    with contextlib.suppress(EOFError, BrokenPipeError):
+    with contextlib.suppress(BrokenPipeError):
         while True:
-            parcel, work = pickle.load(requests)
+            parcel, work = requests.get()
             reply: Played | Exception
             try:
                 contest = _checked_contest(parcel)
