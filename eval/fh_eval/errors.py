@@ -27,9 +27,9 @@ class Fault(FhError):
     result: Any = None
     """What was finished, such as a `Result` or a `League`, or None if nothing was."""
 
-    def __init__(self, agent: str, reason: str, record: Record, trace: str, seat: int) -> None:
+    def __init__(self, agent: str, reason: str, record: Record, trace: str, seat: int | None = None) -> None:
         super().__init__(agent, reason, record, trace, seat)
-        self.seat = seat
+        self.seat = record.replay().view(seat).seat
         self.agent = agent
         self.reason = reason
         self.record = record
