@@ -5,26 +5,33 @@ python -m tools.find_blunders expert --hands 1000
 
 import json
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, cast
 
 import numpy as np
 import typer
 
 import fh_agents
-from fh_agents.networks.searching import SearchingTier
+from fh_agents.networks.sampler import PosteriorSampler
+from fh_agents.networks.tier import Tier
+from fh_agents.search.equity import hand_points
+from fh_agents.search.playouts import in_every_seat, try_moves
 from fh_env import ACTIONS, Agent, DealError, Game, Phase, View
 from fh_env.commands.main import explaining_errors
+from fh_env.core.arrays import take
+from fh_env.core.table import Tables
 from fh_env.playout import choice_of
 from fh_env.records import Record
 from fh_eval.diagnosis.hindsight import solve_play
 from fh_eval.puzzles.suite import Puzzle
-from fh_eval.puzzles.verify import SOLVED_DEALS, Values, judgements, playout_values, solver_values, verify
+from fh_eval.puzzles.verify import Values, judgements, playout_values, solver_values, verify
 from fh_eval.stats import mean_of
 
 LEAST_COST = 60.0  # points
 SIEVES = (8, 24, 80)  # Deals. Nearly every move is cleared by the first few.
 PLAYOUTS_TO_A_SIEVED_DEAL = 3
+IMAGINED_DEALS = 640
 SEARCHED_DEALS = 160
+SOLVED_DEALS = 125
 AGENTS_SHARE_OF_SEATS = 0.75
 
 
@@ -57,24 +64,31 @@ def blunder_in(game: Game, move: str, seed: int = 0) -> Puzzle | None:
     view = game.view()
     if game.phase is Phase.PLAY and solve_play(game, move).cost == 0:
         return None
-    if any(_cost(_first_look(view, deals, seed), move) <= LEAST_COST for deals in SIEVES):
+    expert = cast(Tier, fh_agents.load("expert"))
+    deals = PosteriorSampler(expert)(view, IMAGINED_DEALS, np.random.default_rng(seed))
+    if any(_cost(_first_look(view, deals, size), move) <= LEAST_COST for size in SIEVES):
         return None
-    if _cost_by_search(view, move, seed) < LEAST_COST:
+    if _cost(_values_to_the_network(view, _some_of(deals, SEARCHED_DEALS), expert), move) < LEAST_COST:
         return None
-    methods = list(judgements(view, SOLVED_DEALS // 4, seed).values())
+    methods = list(judgements(view, deals, _some_of(deals, SOLVED_DEALS)).values())
     if any(_cost(values, move) < LEAST_COST for values in methods):
         return None
     answers = tuple(answer for answer in _best_moves(view, methods) if answer != move)
     puzzle = Puzzle(name="", complaint="", record=Record.of(game), answers=answers, blunders=(move,), why="")
-    # On fresh deals: among so many positions, some look clear by luck.
+    # On fresh deals that owe nothing to a network: among so many positions, some look clear by luck.
     is_in_doubt = any(evidence.doubts for evidence in verify(puzzle, seed=seed + 1))
     return None if is_in_doubt else puzzle
 
 
-def _first_look(view: View, deals: int, seed: int) -> Values:
+def _some_of(deals: Tables, size: int) -> Tables:
+    """Neighbouring deals are alike, so take them from far apart."""
+    return take(deals, np.arange(size) * len(deals) // size)
+
+
+def _first_look(view: View, deals: Tables, size: int) -> Values:
     if view.phase is Phase.PLAY:
-        return solver_values(view, deals, seed)
-    return playout_values(view, deals * PLAYOUTS_TO_A_SIEVED_DEAL, seed, whole_match=False)
+        return solver_values(view, _some_of(deals, size))
+    return playout_values(view, _some_of(deals, size * PLAYOUTS_TO_A_SIEVED_DEAL))
 
 
 def _cost(values: Values, move: str) -> float:
@@ -82,14 +96,11 @@ def _cost(values: Values, move: str) -> float:
     return float(best - values[move].mean())
 
 
-def _cost_by_search(view: View, move: str, seed: int) -> float:
-    """The playouts' bot has habits of its own, so a search with the network in every seat must see the blunder too."""
-    master = fh_agents.load("master", seed, samples=SEARCHED_DEALS)
-    assert isinstance(master, SearchingTier)
-    master.strangers = ()
-    estimates = master.estimates(view, include=[move])
-    best = max(estimate.mean for estimate in estimates.values())
-    return best - estimates[move].mean
+def _values_to_the_network(view: View, deals: Tables, tier: Tier) -> Values:
+    """The playouts' bot has habits of its own, so a network in every seat must see the blunder too."""
+    players = in_every_seat(tier.policy(view.rules))
+    results = try_moves(view.rules, deals, view.legal_actions, players, hand_points)
+    return dict(zip(view.legal_moves, results, strict=True))
 
 
 def _best_moves(view: View, methods: list[Values]) -> list[str]:

@@ -84,6 +84,8 @@ def _headline() -> str:
     for plain_name, name in NEWEST.items():
         margin = results.headline(name)
         figures = ["", "", ""]
+        if BUILT_IN[name].searches:
+            figures = ["", "Measured [choice by choice](docs/search.md#the-gain-for-each-choice)", ""]
         if margin:
             figures = [_opponent(margin.against), _margin(margin.margin, margin.error), f"{margin.deals:,}"]
         rows.append([_code(plain_name), BUILT_IN[name].about, *figures])
@@ -116,6 +118,22 @@ def _setting_lines() -> str:
         [_code(row["agent"]), _share(row, "set"), f"{row['hands']:,}"] for row in results.recorded()["setting_lines"]
     ]
     return _table(["Defenders", "Set", "Hands"], rows)
+
+
+def _choice_gains() -> str:
+    rows = []
+    for row in results.recorded()["choice_gains"]:
+        gain = _margin(row["gain"], row["error"])
+        rows.append([_code(row["agent"]), _code(row["against"]), gain, f"{row['hands']:,}", f"{row['choices']:,}"])
+    return _table(["Search", "Its opponents", "Gain over its network, for each choice", "Hands", "Choices"], rows)
+
+
+def _calibration() -> str:
+    rows = []
+    for row in results.recorded()["calibration"]:
+        figures = [_margin(*figure) for figure in row["excess"]]
+        rows.append([_code(row["rules"]), _code(row["agent"]), row["role"].capitalize(), *figures, str(row["n"])])
+    return _table(["Rules", "Players", "Role", "In the auction", "Trick 1", "Trick 4", "Forecasts for each"], rows)
 
 
 def _attacks() -> str:
@@ -161,6 +179,8 @@ TABLES: dict[str, Callable[[], str]] = {
     "matches": _matches,
     "contracts made": _contracts_made,
     "setting lines": _setting_lines,
+    "choice gains": _choice_gains,
+    "calibration": _calibration,
     "attacks": _attacks,
     "learners": _learners,
     "stages": _stages,

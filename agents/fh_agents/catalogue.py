@@ -7,9 +7,6 @@ from typing import NamedTuple
 WEIGHTS = Path(__file__).parent / "networks" / "weights"
 """The folder of the networks that ship."""
 
-IMAGINED_BIDDER = "expert-v1"
-"""The tier whose bidding every search allows for in its opponents."""
-
 
 class Entry(NamedTuple):
     """What the catalogue says of one agent. The head of catalogue.toml explains the fields."""

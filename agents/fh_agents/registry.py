@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fh_agents import restrictions
-from fh_agents.catalogue import BUILT_IN, IMAGINED_BIDDER, NEWEST, RETIRED, files_of
+from fh_agents.catalogue import BUILT_IN, NEWEST, RETIRED, files_of
 from fh_agents.styles import with_style
 from fh_env import Agent, AgentError, Rules
 from fh_env.support.paths import tier_folder
@@ -121,13 +121,11 @@ class Pinned:
     def digests(self, rules: Rules) -> dict[str, str]:
         """Return, by file name, the SHA-256 of every network that the agent uses under these rules.
 
-        That includes those that ship, and the one that a search imagines for its opponents. The result is empty for a
-        bot, and for a user's own code, whose networks cannot be known.
+        That includes those that ship. The result is empty for a bot, and for a user's own code, whose networks cannot
+        be known.
         """
-        shipped = [self.built_in] if self.built_in else []
-        if self.maker == _TIER_MAKER and self.samples is not None:
-            shipped.append(IMAGINED_BIDDER)
-        paths = [files_of(name)[rules.preset] for name in shipped if rules.preset in files_of(name)]
+        shipped = files_of(self.built_in) if self.built_in else {}
+        paths = [shipped[rules.preset]] if rules.preset in shipped else []
         digests = {path.name: _digest_of_shipped(path) for path in paths}
         if self.tier:
             digests[self.tier.path.name] = self.tier.digest

@@ -45,7 +45,8 @@ def test_a_name_that_does_not_load_is_explained(spec, complaint):
     [
         ("master-v1", "master"),
         ("steady-master-v1@8", "steady-master@8"),
-        ("master-v2@8", "master-v2@8"),
+        ("master-v2@8", "master@8"),
+        ("master-v3@8", "master-v3@8"),
         ("runs/master-v1.onnx", "runs/master-v1.onnx"),
     ],
 )
@@ -84,7 +85,7 @@ def test_the_catalogue_lists_exactly_the_networks_that_ship():
     [
         ("counter@8", "australian", []),
         ("steady-expert", "full_deck", ["expert-v2-full_deck.onnx"]),
-        ("master", "australian", ["expert-v2-australian.onnx", "expert-v1-australian.onnx"]),
+        ("master", "australian", ["expert-v2-australian.onnx"]),
         ("master", "american", ["expert-v2-american.onnx"]),
     ],
 )

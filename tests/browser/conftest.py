@@ -97,3 +97,9 @@ def visit(chromium, server, spare_pages):
         else:
             page.close()
     assert problems == []
+
+
+@pytest.fixture(autouse=True)
+def _hasty_coach(monkeypatch):
+    """The coach's full effort takes a second for a call, and few tests need that."""
+    monkeypatch.setattr("fh_play.coach.coach.EFFORT", 0.15)

@@ -17,7 +17,7 @@ def test_a_hint_marks_the_discard(visit, client):
     page = visit(match)
     button(page, "Hint").click()
     expect(page.locator(".hand [data-noted]")).to_have_count(3, timeout=600_000)
-    expect(page.locator(".advice")).to_contain_text("That keeps")
+    expect(page.locator(".advice")).to_contain_text("Throwing the")
     hints = client.get(f"matches/{match.id}/hint").json()["hints"]
     assert set(cards(page, "[data-noted]")) == {hint["move"] for hint in hints}
 
@@ -28,7 +28,7 @@ def test_the_review_marks_a_blunder(visit):
     page.get_by_role("link", name="Review").click()
     expect(page.locator(".stage [data-card]")).to_have_count(43)
     page.click(".next-mark:not([aria-disabled])", timeout=600_000)  # The search may have yet to be compiled.
-    expect(page.locator(".caption")).to_contain_text("You bid Open misère. The model prefers")
+    expect(page.locator(".caption")).to_contain_text("You bid Open misère. The coach prefers")
     page.keyboard.press("End")
     expect(page.locator(".caption")).to_contain_text("You went down in open misère")
     page.keyboard.press("Escape")

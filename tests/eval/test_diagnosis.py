@@ -70,6 +70,15 @@ def test_a_fault_names_the_agent_and_gives_its_record(fh):
     assert not next(records.loads(message.splitlines()[-1])).replay().is_over
 
 
+def test_an_agent_that_remembers_is_refused():
+    class Diarist(Flawed):
+        def end_hand(self, view):
+            pass
+
+    with pytest.raises(fh_eval.ArenaError, match="remembers"):
+        fh_eval.diagnose(Diarist("auction"), deals=2)
+
+
 def test_a_bad_path_is_refused_before_any_play(fh):
     assert "nowhere" in fh("diagnose mine:Revokes --record nowhere/worst.jsonl").status
 

@@ -4,10 +4,10 @@ import dataclasses
 import pytest
 
 import fh_agents
-from fh_agents.search.determinization.plausible import plausible_deals
 from fh_env import ACTIONS, Game, Phase
 from fh_env.playout import choice_of
 from fh_eval import Fault
+from fh_eval.puzzles.plausible import plausible_deals
 from fh_eval.puzzles.suite import SUITES, attempt_puzzles, puzzles
 from fh_eval.puzzles.verify import verify
 from tools.find_blunders import blunder_in, decisions
@@ -67,7 +67,7 @@ def test_sampled_deals_fit_the_view_and_the_auction():
 
 
 def test_the_search_for_blunders_finds_one_and_clears_its_answer():
-    known = BY_NAME["endings-3"]
+    known = BY_NAME["endings-1"]
     found = blunder_in(known.record.replay(), *known.blunders)
     assert (found.view, found.answers) == (known.view, known.answers)
     assert blunder_in(known.record.replay(), *known.answers) is None

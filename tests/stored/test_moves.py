@@ -23,7 +23,7 @@ LEAST_AGREEMENT = {
     "expert-v1": 0.99,
     "expert-v2": 0.99,
     "mine.onnx": 0.99,
-    "master-v2@16": 0.85,
+    "master-v3@16": 0.85,
 }
 
 

@@ -32,15 +32,9 @@ def best_move(
     return int(moves[0])
 
 
-def round_sizes(samples: int, most: int = ROUND, first: int | None = None) -> list[int]:
-    """Share the samples among rounds of at most `most`. After a smaller `first`, each doubles the deals so far."""
-    sizes = []
-    dealt = 0
-    while dealt < samples:
-        wanted = max(first or most, dealt)
-        sizes.append(min(wanted, most, samples - dealt))
-        dealt += sizes[-1]
-    return sizes
+def round_sizes(samples: int, most: int = ROUND) -> list[int]:
+    """Share the samples among rounds, of which all but the last have `most`."""
+    return [min(most, samples - dealt) for dealt in range(0, samples, most)]
 
 
 def against_the_favourite(

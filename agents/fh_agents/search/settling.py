@@ -30,3 +30,10 @@ def settle(tables: Tables, tricks: Indices) -> None:
             side = (bidders + 1 + defender) % table.rules.sides
             by_side[side] = (HAND_SIZE - tricks[n] + defender) // defending_sides
         score_tricks(table, by_side)
+
+
+@large_kernel
+def score_all(tables: Tables) -> None:
+    """End the hand at each table that has a contract, with the tricks that each side has now."""
+    for n in range(len(tables)):
+        score_hand(tables[n])

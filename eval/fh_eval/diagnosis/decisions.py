@@ -1,11 +1,11 @@
 """An agent's costliest decisions: where the reference would have moved otherwise, and been clearly better off."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_agents.search.determinization.uniform import uniform_deals
+import fh_agents
 from fh_agents.search.equity import hand_points
 from fh_agents.search.playouts import in_every_seat, try_moves
 from fh_env import ACTIONS, Agent, Game, Rules
@@ -21,6 +21,8 @@ from fh_eval.stats import mean_of
 MOST_LOOKED_AT = 2000
 SHORTLISTED_FOR_EACH_LISTED = 4
 SAMPLES = 100
+IMAGINING_NETWORK = "expert"
+SHORTLISTS_EFFORT = 0.1  # The sampler's, where its deals only rank the candidates.
 
 
 class Mistake(NamedTuple):
@@ -32,7 +34,7 @@ class Mistake(NamedTuple):
     move: str
     better: str
     cost: Estimate
-    """The points that the move lost, over deals that agree with the seat's view."""
+    """The points that the move lost, over deals that explain all that the seat had seen."""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the mistake for JSON."""
@@ -50,6 +52,11 @@ def costliest(positions: Tables, moves: Indices, reference: Agent, rules: Rules,
 
     The true deal rewards luck, so it only draws up a shortlist. A cost is from deals that had no say in the list.
     """
+    # These import ONNX Runtime, which the rest of the package can do without.
+    from fh_agents.networks.sampler import PosteriorSampler, batch_means
+    from fh_agents.networks.tier import Tier
+
+    network = cast(Tier, fh_agents.load(IMAGINING_NETWORK))
     rng = np.random.default_rng(seed)
     looked_at = rng.permutation(len(positions))[:MOST_LOOKED_AT]
     positions = take(positions, looked_at)
@@ -57,19 +64,19 @@ def costliest(positions: Tables, moves: Indices, reference: Agent, rules: Rules,
     better_moves = _choices_of(reference, rules, positions)
     phases = phases_of(positions, rules)
 
-    def cost_on_fresh_deals(row: int) -> Estimate:
+    def cost_on_fresh_deals(row: int, effort: float = 1.0) -> Estimate:
         view = Game.from_table(rules, positions[row]).view()
-        deals = uniform_deals(view, SAMPLES, rng)
+        deals = PosteriorSampler(network, effort=effort)(view, SAMPLES, rng)
         lines = [better_moves[row], moves[row]]
         after_better, after_move = try_moves(rules, deals, lines, in_every_seat(reference), hand_points)
-        return mean_of(after_better - after_move)
+        return mean_of(batch_means(after_better - after_move))
 
     differing = np.flatnonzero(better_moves != moves)
     losses = _losses_as_the_cards_lie(
         take(positions, differing), moves[differing], better_moves[differing], reference, rules
     )
     shortlist = differing[np.argsort(-losses)[: SHORTLISTED_FOR_EACH_LISTED * most]]
-    finalists = sorted(shortlist, key=lambda row: cost_on_fresh_deals(row).mean, reverse=True)[:most]
+    finalists = sorted(shortlist, key=lambda row: cost_on_fresh_deals(row, SHORTLISTS_EFFORT).mean, reverse=True)[:most]
 
     mistakes = []
     for row in finalists:

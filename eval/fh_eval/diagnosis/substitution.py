@@ -7,7 +7,7 @@ import numpy as np
 
 from fh_agents.search.equity import hand_points
 from fh_env import Game, Rules
-from fh_env.agent import AgentFault
+from fh_env.agent import AgentFault, counts_of, remembers
 from fh_env.core.arrays import as_tables, take
 from fh_env.core.table import Tables
 from fh_env.deals import new_tables
@@ -19,11 +19,11 @@ from fh_env.support.estimate import Estimate
 from fh_eval.arena.blocks import Progress
 from fh_eval.arena.deal_sets import Deals
 from fh_eval.arena.results import json_heading
-from fh_eval.arena.teams import Member, MemberLike, counts_of, counts_since, digests_of, seeded_globals
+from fh_eval.arena.teams import Member, MemberLike, counts_since, digests_of, seeded_globals
 from fh_eval.diagnosis.decisions import Mistake, costliest
 from fh_eval.diagnosis.hindsight import solved_plays
 from fh_eval.diagnosis.phases import DECLARING, DEFENCE, MISERE, PHASES, NamedAgent, Substitute, phases_of
-from fh_eval.errors import Fault, Interrupted
+from fh_eval.errors import ArenaError, Fault, Interrupted
 from fh_eval.limits import DEFAULT_DEALS, whole_number
 from fh_eval.stats import mean_of, ratio_of
 
@@ -111,8 +111,9 @@ def diagnose(
     mistakes = whole_number("mistakes", mistakes, 0, MAX_MISTAKES)
     subject = Member.of(agent)
     standard = Member.of(reference)
-    subject.admit(rules)
-    standard.admit(rules)
+    for member in (subject, standard):
+        if remembers(member.admit(rules)):
+            raise ArenaError(f"{member.name} remembers, and a diagnosis would hand it only some of a seat's moves")
 
     experiment = _Experiment(subject, standard, rules, source, deals)
     diagnosis = Diagnosis(

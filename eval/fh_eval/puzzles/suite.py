@@ -7,8 +7,9 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from fh_env import ACTIONS, Rules, View
-from fh_env.agent import AgentFault
+from fh_env.agent import AgentFault, remembers
 from fh_env.deals import Deal
+from fh_env.memory import own_instance
 from fh_env.playout import choice_of
 from fh_env.records import Record
 from fh_eval.arena.teams import Member, MemberLike, seeded_globals
@@ -107,6 +108,8 @@ def attempts_of(member: Member, seed: int, suite: str) -> list[Attempt]:
     with seeded_globals(seed % 2**32):
         agent = member.admit(RULES, seed)
         for puzzle in puzzles(suite):
+            if remembers(agent):  # Each puzzle is a match of its own.
+                agent = own_instance(member.agent, seed)
             try:
                 action = choice_of(agent, puzzle.record.replay())
             except AgentFault as fault:

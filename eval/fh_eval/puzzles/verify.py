@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fh_agents
-from fh_agents.search.determinization.plausible import plausible_deals
 from fh_agents.search.equity import hand_points, match_won
 from fh_agents.search.playouts import in_every_seat, once_all_pass, to_the_end_of_the_match, try_moves
 from fh_agents.search.settling import settle
 from fh_agents.solver import tricks_after
 from fh_env import Phase, View
 from fh_env.core.arrays import take
+from fh_env.core.table import Tables
 from fh_env.support.estimate import Estimate
 from fh_eval.limits import MAX_SEED, whole_number
+from fh_eval.puzzles.plausible import plausible_deals
 from fh_eval.puzzles.suite import Puzzle
 from fh_eval.stats import mean_of
 
@@ -53,43 +54,39 @@ def verify(puzzle: Puzzle, deals: int = SOLVED_DEALS, seed: int = 0) -> list[Evi
     seed = whole_number("the seed", seed, 0, MAX_SEED)
     view = puzzle.view
     other_wrong_moves = [move for move in view.legal_moves if move not in puzzle.answers + puzzle.blunders]
+    sampled = plausible_deals(view, deals * PLAYOUTS_TO_A_SOLVED_DEAL, seed)
     evidence = []
-    for method, values in judgements(view, deals, seed, puzzle.is_for_the_match).items():
+    for method, values in judgements(view, sampled, sampled[:deals], puzzle.is_for_the_match).items():
         # A wild bid may pay by tempting the playouts' bidder into a wilder one. That does not make it an answer.
         to_be_beaten = [] if method == _BIDDING_GOES_ON else other_wrong_moves
         evidence.append(_weigh(puzzle, method, values, to_be_beaten))
     return evidence
 
 
-def judgements(view: View, deals: int, seed: int, whole_match: bool = False) -> dict[str, Values]:
+def judgements(view: View, to_play: Tables, to_solve: Tables, whole_match: bool = False) -> dict[str, Values]:
     """Value every legal move by each of the two methods that suit it, and return the values by the method's name."""
-    playouts = deals * PLAYOUTS_TO_A_SOLVED_DEAL
     if view.phase is Phase.PLAY:
-        return {
-            "solver": solver_values(view, deals, seed),
-            "playouts": playout_values(view, playouts, seed, whole_match),
-        }
+        return {"solver": solver_values(view, to_solve), "playouts": playout_values(view, to_play, whole_match)}
     return {
-        "bid stands": playout_values(view, playouts, seed, whole_match, all_pass=True),
-        _BIDDING_GOES_ON: playout_values(view, playouts, seed, whole_match),
+        "bid stands": playout_values(view, to_play, whole_match, all_pass=True),
+        _BIDDING_GOES_ON: playout_values(view, to_play, whole_match),
     }
 
 
-def solver_values(view: View, deals: int, seed: int) -> Values:
-    """Value every legal card in net points, by solving so many plausible deals."""
-    sampled = plausible_deals(view, deals, seed)
+def solver_values(view: View, deals: Tables) -> Values:
+    """Value every legal card in net points, by solving some deals."""
     actions = np.array(view.legal_actions)
-    tricks_by_deal = np.array([tricks_after(table, actions) for table in sampled])
+    tricks_by_deal = np.array([tricks_after(table, actions) for table in deals])
     values: Values = {}
     for move, tricks in zip(view.legal_moves, tricks_by_deal.T, strict=True):
-        ends = take(sampled, np.arange(deals))
+        ends = take(deals, np.arange(len(deals)))
         settle(ends, np.ascontiguousarray(tricks))
-        values[move] = hand_points(ends, np.full(deals, view.side))
+        values[move] = hand_points(ends, np.full(len(deals), view.side))
     return values
 
 
-def playout_values(view: View, deals: int, seed: int, whole_match: bool, all_pass: bool = False) -> Values:
-    """Value every legal move by playing out so many plausible deals, in net points or in percent of matches won.
+def playout_values(view: View, deals: Tables, whole_match: bool = False, all_pass: bool = False) -> Values:
+    """Value every legal move by playing out some deals, in net points or in percent of matches won.
 
     With `all_pass`, nobody bids after the move.
     """
@@ -97,11 +94,10 @@ def playout_values(view: View, deals: int, seed: int, whole_match: bool, all_pas
     players = to_the_end_of_the_match(agent) if whole_match else in_every_seat(agent)
     if all_pass:
         players = once_all_pass(players)
-    sampled = plausible_deals(view, deals, seed)
     if whole_match:
-        results = 100 * try_moves(view.rules, sampled, view.legal_actions, players, match_won)
+        results = 100 * try_moves(view.rules, deals, view.legal_actions, players, match_won)
     else:
-        results = try_moves(view.rules, sampled, view.legal_actions, players, hand_points)
+        results = try_moves(view.rules, deals, view.legal_actions, players, hand_points)
     return dict(zip(view.legal_moves, results, strict=True))
 
 

@@ -1,13 +1,17 @@
 """A hand with every card face up: whether best play makes the contract, and the cards that changed that."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import fh_agents
 from fh_env import Game, Phase
-from fh_env.notation.names import pretty
+from fh_env.notation.names import RANK_LETTERS, SUIT_LETTERS, SUIT_WORDS, pretty
 from fh_env.records import Record
+from fh_env.support.words import NUMBERS, in_a_list
 from fh_eval.diagnosis.hindsight import solved_plays
-from fh_play.wording.commentary import listed
+from fh_play.coach.sense import height
+
+_RANK_WORDS = (*(NUMBERS[rank] for rank in range(2, 11)), "jack", "queen", "king", "ace")
 
 
 class TurningPoint(NamedTuple):
@@ -36,14 +40,15 @@ def hindsight(record: Record, names: tuple[str, ...]) -> Hindsight:
         return Hindsight("The hand was thrown in, so there is nothing to solve.", [])
 
     contract = pretty(end.contract)
-    turning_points = _turning_cards(record, contract, names)
+    turning_points = _turning_cards(record, names)
     makes_at_last = bool(end.made) if end.is_over else _can_be_made(end)
     makes_at_first_lead = not turning_points[0].makes if turning_points else makes_at_last
-    if not makes_at_first_lead and _can_be_made(record.replay(len(end.calls))):
+    better_discard = [] if makes_at_first_lead else _making_discard(record.replay(len(end.calls)), end.discards)
+    if better_discard:
         last_discard = len(end.calls) + end.rules.kitty_size - 1
         words = (
-            f"{names[end.declarer]} threw away {listed(end.discards)}, which let {contract} be set."
-            " Another discard would have made it."
+            f"{names[end.declarer]} threw away {_spelled_out(end.discards)}, which let the contract be set."
+            f" Throwing {_spelled_out(better_discard)} would have made it."
         )
         turning_points.insert(0, TurningPoint(last_discard, False, words))
 
@@ -53,7 +58,7 @@ def hindsight(record: Record, names: tuple[str, ...]) -> Hindsight:
     return Hindsight(f"With best play from where the record stops, {contract} {outcome}.", turning_points)
 
 
-def _turning_cards(record: Record, contract: str, names: tuple[str, ...]) -> list[TurningPoint]:
+def _turning_cards(record: Record, names: tuple[str, ...]) -> list[TurningPoint]:
     end = record.replay()
     turning_points = []
     for play in solved_plays(record):
@@ -62,13 +67,38 @@ def _turning_cards(record: Record, contract: str, names: tuple[str, ...]) -> lis
         if makes == _is_enough(end, play.tricks[best_card]):
             continue
         trick = len(record.replay(play.move).tricks) + 1
-        played = f"Trick {trick}: {names[play.seat]} played {pretty(play.card)}"
+        played = f"Trick {trick}: {names[play.seat]} played {_spelled_out([play.card])}"
+        instead = f"Playing {_spelled_out([best_card])}"
         if makes:
-            words = f"{played}, which let {contract} make. {pretty(best_card)} would have set it."
+            words = f"{played}, which let the contract make. {instead} would have set it."
         else:
-            words = f"{played}, which let {contract} be set. {pretty(best_card)} would have made it."
+            words = f"{played}, which let the contract be set. {instead} would have made it."
         turning_points.append(TurningPoint(play.move, makes, words))
     return turning_points
+
+
+def _making_discard(hand: Game, thrown: Sequence[str]) -> list[str]:
+    """Return a discard after which best play makes the contract, as like the real one as may be, or no cards."""
+    while hand.phase is Phase.DISCARD:
+        making = [card for card, tricks in fh_agents.solve(hand).items() if _is_enough(hand, tricks)]
+        if not making:
+            return []
+        view = hand.view()
+        making.sort(key=lambda card: height(view, card), reverse=hand.tricks_needed is None)
+        hand.step(next((card for card in making if card in thrown), making[0]))
+    return list(hand.discards)
+
+
+def _spelled_out(cards: Sequence[str]) -> str:
+    """Name cards in words, since beside a contract "7♥" would read like another."""
+    return in_a_list(_in_words(card) for card in cards)
+
+
+def _in_words(card: str) -> str:
+    if card.startswith("JK"):
+        return f"the {pretty(card)}"
+    rank = _RANK_WORDS[RANK_LETTERS.index(card[1])]
+    return f"the {rank} of {SUIT_WORDS[SUIT_LETTERS.index(card[0])]}"
 
 
 def _verdict(contract: str, made: bool, has_turned: bool) -> str:

@@ -1,13 +1,13 @@
 """The review's better moves: where a seat should have chosen otherwise, judged only by what it could know."""
 
 import threading
+from collections.abc import Callable
 from typing import NamedTuple
 
-from fh_agents.networks.searching import SearchingTier
 from fh_env import Phase, View
 from fh_env.records import Record
-from fh_eval.stats import mean_of
-from fh_play.coach.hints import Hinter
+from fh_play.coach.analysis import Analysis
+from fh_play.coach.sense import equals
 from fh_play.coach.waiting import stop_if_abandoned
 
 CLEARLY_BETTER = 10
@@ -15,7 +15,7 @@ CLEARLY_BETTER = 10
 
 
 class Remark(NamedTuple):
-    """A decision, and the move that is expected to have done better."""
+    """A decision, and the advised move, which is expected to have done better."""
 
     at: int
     """The decision's place among the hand's moves, counted from 0."""
@@ -37,46 +37,45 @@ class Remark(NamedTuple):
 
 
 def find_remarks(
-    record: Record, seat: int, searcher: SearchingTier, hinter: Hinter, abandoned: threading.Event
+    record: Record, seat: int, analyse: Callable[[View], Analysis], abandoned: threading.Event
 ) -> list[Remark]:
-    """Return the seat's decisions in a hand where another move was clearly better.
+    """Return the seat's decisions in a hand where the advice was clearly better.
 
-    This searches every decision, so it takes seconds. It raises `Busy` at the next one once `abandoned` is set.
+    This analyses every decision, so it takes seconds. It raises `Busy` at the next one once `abandoned` is set.
     """
     game = record.replay(0)
     remarks = []
     for index, move in enumerate(record.moves):
-        if game.to_act == seat and len(game.legal_actions) > 1:
+        line = _line_at(game.view(), record.moves[index:]) if game.to_act == seat else ()
+        if line:
             stop_if_abandoned(abandoned)
-            if game.phase is Phase.DISCARD:
-                remark = _on_discard(game.view(), index, record, hinter)
-            else:
-                remark = _on_move(game.view(), index, move, searcher)
+            remark = _remark_on(game.view(), index, line, analyse(game.view()))
             if remark is not None and remark.is_clear:
                 remarks.append(remark)
         game.step(move)
     return remarks
 
 
-def _on_move(view: View, index: int, played: str, searcher: SearchingTier) -> Remark:
-    """Compare a call or a card with the search's best."""
-    estimates = searcher.estimates(view, include=[played], for_the_match=True)
-    better = max(estimates, key=lambda move: estimates[move].mean)
-    gain = estimates[better].mean - estimates[played].mean
-    return Remark(index, played, better, gain, estimates[played].error)
+def _line_at(view: View, moves: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the decision that these moves begin with, or nothing. Only a whole discard counts, at its first card."""
+    if view.phase is Phase.DISCARD:
+        size = view.rules.kitty_size
+        return moves[:size] if not view.discards and len(moves) >= size else ()
+    alike = equals(view, moves[0]) if view.phase is Phase.PLAY else moves[:1]
+    return () if set(view.legal_moves) <= set(alike) else moves[:1]
 
 
-def _on_discard(view: View, index: int, record: Record, hinter: Hinter) -> Remark | None:
-    """Compare the cards thrown, in whatever order, with a hint's. Only a whole discard is judged, at its first card."""
-    kitty_size = view.rules.kitty_size
-    thrown = record.moves[index : index + kitty_size]
-    if view.discards or len(thrown) < kitty_size:
+def _remark_on(view: View, index: int, line: tuple[str, ...], analysis: Analysis) -> Remark | None:
+    advised = analysis.advice.options[0]
+    if set(line) == set(advised.moves):
         return None
-    advised = hinter.discards(view)[0]
-    keep = tuple(card for card in view.hand if card in thrown and card not in advised)
-    throw = tuple(card for card in view.hand if card in advised and card not in thrown)
-    if not keep:
-        return None
-    with_advised, with_thrown = hinter.forecast(view).points([sorted(advised), sorted(thrown)])
-    gain = mean_of(with_advised - with_thrown)
-    return Remark(index + thrown.index(keep[0]), keep[0], throw[0], gain.mean, gain.error, keep, throw)
+    if view.phase is not Phase.DISCARD:
+        played = analysis.option_for(line)
+        return Remark(index, line[0], advised.moves[0], advised.points - played.points, played.error)
+
+    # The order in which the cards were picked must make no difference.
+    played = analysis.option_for(tuple(card for card in view.hand if card in line))
+    keep = tuple(card for card in played.moves if card not in advised.moves)
+    throw = tuple(card for card in advised.moves if card not in line)
+    gain = advised.points - played.points
+    return Remark(index + line.index(keep[0]), keep[0], throw[0], gain, played.error, keep, throw)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-import fh_agents
 from fh_env import DealError, Phase, Rules, View
 from fh_env.agent import give_notice
 from fh_env.commands.options import HouseOptions, RulesOption
@@ -18,7 +17,6 @@ from fh_eval.commands import shared
 from fh_eval.summary import grid
 from fh_play.coach.advice import Advice
 from fh_play.coach.coach import Coach
-from fh_play.coach.hints import HINTER
 from fh_play.wording.commentary import listed
 
 ADVICE_VERSION = 1
@@ -52,14 +50,15 @@ def advise(
         kitty=kitty,
         exposed=exposed,
     )
-    give_notice(fh_agents.load(HINTER), chosen)
-    advice = Coach().advice(view)
+    coach = Coach()
+    give_notice(coach.tier, chosen)
+    advice = coach.advice(view)
     if as_json:
         shared.print_json({"version": ADVICE_VERSION, **advice.to_dict()})
         return
     print(f"{to_text(view)}\n")
     _show_choice(view, advice)
-    _show_options(advice)
+    _show_options(view, advice)
     if advice.chances:
         _show_chances(advice.chances)
 
@@ -88,17 +87,23 @@ def _show_choice(view: View, advice: Advice) -> None:
     else:
         choice = f"play {moves}" if view.trick else f"lead {moves}"
     reason = advice.reason[0].upper() + advice.reason[1:]
-    print(f"{HINTER} would {choice}. {reason}.\n")
+    print(f"The coach would {choice}. {reason}.\n")
 
 
-def _show_options(advice: Advice) -> None:
-    rows = grid("Move", "Points", "Behind the best", f"Chosen by {HINTER}")
+def _show_options(view: View, advice: Advice) -> None:
+    rows = grid("Move", "Points", "Behind", "Contract makes")
     best = advice.options[0]
     for option in advice.options:
         behind = "" if option is best else f"{best.points - option.points:.0f} ± {option.error:.0f}"
-        share = "" if option.share is None else f"{option.share:.0%}"
-        rows.add_row(listed(option.moves), f"{round(option.points):+}", behind, share)
+        chance = "" if option.chance is None else f"{option.chance:.0%}"
+        rows.add_row(listed(option.moves), f"{round(option.points):+}", behind, chance)
     shared.console().print(rows)
+    which = "the bid then standing is made, if it wins" if view.phase is Phase.AUCTION else "the contract is then made"
+    print(
+        "\nPoints: what the hand is then worth to your side, allowing for the score. The advice is the top row."
+        "\nBehind: how far that is behind the advice, with its 95% margin of error. A lead within luck counts as 0."
+        f"\nContract makes: how often {which}."
+    )
 
 
 def _show_chances(chances: Mapping[str, float]) -> None:

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-import fh_agents
 from fh_env import Phase, records
 from fh_env.agent import give_notice
 from fh_env.notation.names import SEAT_NAMES, pretty
 from fh_env.notation.spelling import parse_seat
 from fh_env.records import Record
-from fh_play.coach.coach import REVIEWER, Coach
+from fh_play.coach.coach import Coach
 from fh_play.coach.hindsight import hindsight
 from fh_play.coach.remarks import Remark
 from fh_play.wording import commentary
@@ -27,7 +26,7 @@ def review(
     coach = Coach()
     for number, record in records.read_numbered(file, hand):
         reviewed_seat = parse_seat(seat, record.rules.seats)
-        give_notice(fh_agents.load(REVIEWER), record.rules)
+        give_notice(coach.tier, record.rules)
         print(f"Record {number}, {record.heading}")
         _show_hand(record)
 
@@ -57,7 +56,7 @@ def _show_list(title: str, lines: list[str]) -> None:
 def _in_words(remark: Remark, record: Record) -> str:
     gain = f"{remark.gain:.0f} ± {remark.error:.0f} points"
     if remark.keep:
-        return f"Discard: the model prefers throwing {listed(remark.throw)} to {listed(remark.keep)}, by {gain}."
+        return f"Discard: the coach prefers throwing {listed(remark.throw)} to {listed(remark.keep)}, by {gain}."
     before = record.replay(remark.at)
     stage = f"Call {remark.at + 1}" if before.phase is Phase.AUCTION else f"Trick {len(before.tricks) + 1}"
-    return f"{stage}: the model prefers {pretty(remark.better)} to {pretty(remark.played)}, by {gain}."
+    return f"{stage}: the coach prefers {pretty(remark.better)} to {pretty(remark.played)}, by {gain}."

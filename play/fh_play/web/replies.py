@@ -8,6 +8,7 @@ from fh_env import PRESETS, Game, Rules
 from fh_env.notation.names import SEAT_NAMES, SOUTH
 from fh_env.records import Record
 from fh_env.rules import RANGES
+from fh_play.coach.advice import Advice
 from fh_play.coach.hindsight import hindsight
 from fh_play.coach.remarks import Remark
 from fh_play.room import claims, ladder, scorebook
@@ -111,6 +112,12 @@ def steps(record: Record) -> list[Json]:
         game.step(move)
     found.append({"frame": frames.face_up(game), "move": None})
     return found
+
+
+def hint(advice: Advice) -> Json:
+    """Describe some advice as a hint: the move to mark, or the cards of a discard, with the reason and the odds."""
+    hints = [{"move": move, "share": advice.options[0].share} for move in advice.choice]
+    return {"hints": hints, "reason": advice.reason, "contract_chance": advice.contract_chance}
 
 
 def remarks(found: Sequence[Remark]) -> Json:

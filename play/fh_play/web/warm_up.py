@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator
 import fh_agents
 from fh_agents.styles import is_natural
 from fh_env import Agent, AgentError, Game, Phase, Rules
-from fh_play.coach.hints import HINTER
+from fh_play.coach.analysis import Analysis
+from fh_play.coach.coach import NETWORK, Coach
 from fh_play.room.ladder import LADDER
 from fh_play.room.match import Match, Setup
 from fh_play.room.roster import choose
 from fh_play.web import replies
 
-FIRST_NEEDED = ("random", "beginner", "sociable-club", HINTER)
+FIRST_NEEDED = ("random", "beginner", "sociable-club", NETWORK)
 SEARCHERS = ("counter@1", "adept", "master@2")  # Slow to compile, and not met at the first tables.
 
 
@@ -51,6 +52,9 @@ def warm_up_searches() -> None:
         for card in game.kitty:
             game.step(card)
         fh_agents.solve(game)
+    game.step(game.legal_moves[0])
+    for view in (Game(seed=0).view(), game.view()):  # A defender's hint also imagines the discard.
+        Analysis(view, Coach().tier, effort=0.01)
 
 
 @contextlib.contextmanager

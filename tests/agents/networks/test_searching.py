@@ -3,9 +3,10 @@
 import pytest
 
 import fh_agents
-from fh_env import AgentError, Game, IllegalMoveError
-from fh_env.support.estimate import Estimate
-from helpers import auction, contract, play
+from fh_agents.networks import searching
+from fh_agents.search.playouts import try_moves
+from fh_env import ACTIONS, AgentError, Game
+from helpers import auction, play
 
 
 def test_master_is_expert_searching():
@@ -23,27 +24,43 @@ def test_any_tier_that_ships_can_search(name):
     agent = fh_agents.load(name, seed=0)
     view = auction().view()
     assert agent.act(view) in view.legal_actions
-    assert agent.estimates(view)
 
 
-def test_it_tries_no_call_that_its_restrictions_bar():
+@pytest.fixture
+def tried(monkeypatch):
+    """The number of deals in each round of a search."""
+    rounds = []
+
+    def spy(rules, deals, moves, players, equity):
+        rounds.append(len(deals))
+        return try_moves(rules, deals, moves, players, equity)
+
+    monkeypatch.setattr(searching, "try_moves", spy)
+    return rounds
+
+
+def test_it_makes_no_call_that_its_restrictions_bar():
     view = auction(south="S5 S6 S8 C5 C7 D4 D5 D7 H4 H6").view()
-    assert "OMIS" in fh_agents.load("master@8", seed=0).estimates(view)
-    assert "OMIS" not in fh_agents.load("no-misere-master@8", seed=0).estimates(view)
+    assert ACTIONS[fh_agents.load("master@8", seed=0).act(view)] == "OMIS"
+    assert ACTIONS[fh_agents.load("no-misere-master@8", seed=0).act(view)] != "OMIS"
 
 
-def test_a_contract_that_cannot_fail_is_estimated_at_its_value():
-    game = contract("10H", south="JK HJ DJ HA HK HQ HT H9 H8 H7")
-    estimates = fh_agents.load("master@20", seed=0).estimates(game.view(), include=["H7"])
-    assert estimates["H7"] == Estimate.around(500, 0)
+@pytest.mark.parametrize("samples", [2, 3, 50, 101])
+def test_it_plays_out_no_more_deals_than_its_samples(tried, samples):
+    fh_agents.load("master", seed=0, samples=samples).act(play(auction(), "7S").view())
+    assert 0 < sum(tried) <= samples
 
 
-def test_estimates_rank_a_hopeless_bid_last_and_refuse_an_illegal_one():
-    master = fh_agents.load("master@60", seed=0)
-    view = play(auction(), "7S").view()
-    assert list(master.estimates(view, include=["10NT"]))[-1] == "10NT"
-    with pytest.raises(IllegalMoveError):
-        master.estimates(view, include=["6S"])
+def test_a_decision_depends_only_on_the_seed_and_the_view():
+    master = fh_agents.load("master@8", seed=1)
+    game = Game(seed=2, episode="hand")
+    decisions = []
+    while not game.is_over:
+        decisions.append((game.view().sample(0).view(), master.act(game.view())))
+        game.step(decisions[-1][1])
+    afresh = fh_agents.load("master@8", seed=1)
+    for view, move in reversed(decisions):
+        assert afresh.act(view) == move
 
 
 @pytest.mark.parametrize("samples", [0, 1, 10**6, 2.5, "many"])

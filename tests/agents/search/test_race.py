@@ -1,26 +1,17 @@
 """The race between moves."""
 
-import itertools
-
 import numpy as np
 import pytest
 
 from fh_agents.search.race import against_the_favourite, best_move, round_sizes
 
 
-@pytest.mark.parametrize(("most", "first"), [(80, None), (80, 32), (16, None), (10, 50)])
-def test_rounds_use_every_deal_and_none_is_too_large(most, first):
+@pytest.mark.parametrize("most", [80, 16])
+def test_rounds_use_every_deal_and_none_is_too_large(most):
     for samples in range(1, 500):
-        sizes = round_sizes(samples, most, first)
+        sizes = round_sizes(samples, most)
         assert sum(sizes) == samples
         assert all(0 < size <= most for size in sizes)
-
-
-def test_after_a_small_first_round_none_more_than_doubles_the_deals():
-    sizes = round_sizes(1000, most=200, first=10)
-    assert sizes[0] == 10
-    assert max(sizes) == 200
-    assert all(size <= dealt for size, dealt in zip(sizes[1:], itertools.accumulate(sizes), strict=False))
 
 
 def run_race(means, noise, **settings):

@@ -1,17 +1,23 @@
-"""Hints, and the review's better moves."""
+"""One opinion: the advice, the hint and the review."""
+
+import threading
+from pathlib import Path
 
 import pytest
 
 import fh_agents
-from fh_agents.networks.tier import Tier
+import fh_play
 from fh_agents.styles import is_natural
-from fh_env import Rules
+from fh_env import FhError, Game, Phase, Rules, View, records
 from fh_env.records import Record
-from fh_env.support.estimate import Estimate
 from fh_play.coach.coach import Coach
 from fh_play.coach.remarks import Remark
+from fh_play.errors import Busy
 from fh_play.room.match import Match, Setup
+from helpers import SOUTH, TABLES, WEST, contract, play, positions
 from play.rigging import KITTY, PASSES, THROWN_IN, deal, played_out, rigged, saved, with_game
+
+HANDS = Path(__file__).with_name("hands")
 
 
 def ask_for_hint(client, match):
@@ -20,36 +26,96 @@ def ask_for_hint(client, match):
 
 
 @pytest.mark.parametrize("moves", [[], ["7H", *PASSES], ["PASS", "7S", "PASS", "PASS", *KITTY, "S8", "S7", "S5"]])
-def test_hints_are_experts_and_come_from_souths_view(client, moves):
+def test_a_hint_is_the_advice_and_comes_from_souths_view(client, moves):
     match = rigged(moves)
     view = match.game.view(0)
+    advice = fh_play.advise(view)
     given = ask_for_hint(client, match)
-    natural_moves = [move for move in fh_agents.load("expert").preferences(view) if is_natural(view, move)]
-    assert given["hints"][0]["move"] == natural_moves[0]
-    assert {hint["move"] for hint in given["hints"]} <= set(view.legal_moves)
-    assert "makes" in given["reason"]
+    assert tuple(hint["move"] for hint in given["hints"]) == advice.choice
+    assert given["reason"] == advice.reason
+    assert given["contract_chance"] == advice.contract_chance
+    assert fh_play.advise(view.sample(1).view()) == advice
 
     with_other_hidden_cards = with_game(match, view.sample(1, episode="hand"))
     assert ask_for_hint(client, with_other_hidden_cards) == given
 
 
+def test_the_advice_is_the_top_row_and_the_review_never_faults_it(monkeypatch, preset):
+    monkeypatch.setattr("fh_play.coach.coach.EFFORT", 0.05)
+    club = fh_agents.load("club")
+    coach = Coach()
+    game = Game(preset, seed=3, episode="hand")
+    while not game.is_over:
+        view = game.view()
+        if view.seat != SOUTH:
+            game.step(club.act(view))
+            continue
+        advice = coach.advice(view)
+        points = [option.points for option in advice.options]
+        assert advice.choice == advice.options[0].moves
+        assert points == sorted(points, reverse=True)
+        assert all(is_natural(view, option.moves[0]) for option in advice.options)
+        game.step(advice.choice[-1])  # Of a discard, one card at a time.
+    assert Coach().remarks(Record.of(game)) == []
+
+
+@pytest.mark.parametrize("house", TABLES)
+def test_any_position_under_any_rules_gets_legal_advice(monkeypatch, house):
+    monkeypatch.setattr("fh_play.coach.coach.EFFORT", 0.005)
+    coach = Coach()
+    for number, game in enumerate(positions(TABLES[house], hands=2)):
+        if number % 7 == 0 and not game.is_over:
+            after = game.copy()
+            advice = coach.advice(game.view())
+            for move in advice.choice:
+                after.step(move)
+            has_contract = after.contract is not None and not game.rules.is_inkle(after.contract)
+            assert (advice.contract_chance is not None) == has_contract
+            assert after.phase is not Phase.DISCARD or game.phase is Phase.AUCTION
+
+
 def test_after_three_passes_a_strong_hand_is_told_to_bid_high():
     game = Record(Rules(), deal() | {"dealer": 0}, tuple(PASSES)).replay()
-    hints = Coach().hints(game.view(0))
-    assert hints
-    assert {hint.move for hint in hints} <= {"9NT", "10H", "10NT"}  # Nine tricks are certain.
+    assert fh_play.advise(game.view()).choice in [("9NT",), ("10H",), ("10NT",)]  # Nine tricks are certain.
 
 
-def test_a_hint_for_the_discard_is_a_whole_discard():
-    match = rigged(["7H", *PASSES])
-    hints = Coach().hints(match.game.view(0))
-    assert len(match.after(hint.move for hint in hints).game.discards) == 3
+def test_a_slam_that_cannot_fail_is_bid_at_once():
+    advice = fh_play.advise(View.of(hand="joker jh jd ah kh qh 10h 9h 8h as", dealer=3))
+    assert advice.choice in [("10H",), ("10NT",)]
+    assert advice.contract_chance == advice.chances[advice.choice[0]] == 1
 
 
-def test_a_hint_is_never_an_unnatural_bid(monkeypatch):
-    monkeypatch.setattr(Tier, "preferences", lambda *_: {"6C": 0.8, "7H": 0.15, "PASS": 0.05})
-    hints = Coach().hints(rigged().game.view(0))
-    assert hints == [("7H", pytest.approx(0.75)), ("PASS", pytest.approx(0.25))]
+def test_a_higher_bid_in_a_strain_is_never_likelier():
+    chances = fh_play.advise(Game(seed=1).view()).chances
+    for strain in ("S", "C", "D", "H", "NT"):
+        up_the_strain = [chances[f"{level}{strain}"] for level in range(6, 11)]
+        assert up_the_strain == sorted(up_the_strain, reverse=True)
+
+
+def test_a_hand_that_could_be_claimed_leads_its_top_trump():
+    [record] = records.read(HANDS / "laydown-ruffed.jsonl")
+    for moves_made in (7, 11):
+        advice = fh_play.advise(record.replay(moves_made).view())
+        assert advice.choice == ("JK",)
+        assert advice.contract_chance == 1
+
+
+def test_the_lead_that_sets_an_open_misere_at_once():
+    [record] = records.read(HANDS / "sure-set.jsonl")
+    advice = fh_play.advise(record.replay().view())
+    assert advice.choice == ("D7",)
+    assert advice.contract_chance == 0
+    assert "at once" in advice.reason
+
+
+def test_of_cards_that_are_worth_the_same_the_lowest_is_thrown():
+    game = contract("10H", south="JK HJ DJ HA HK HQ HT H9 H8 H7", west="SA CT DA CA SK DK CK SQ DQ CQ")
+    play(game, "JK")
+    kept = {"SA", "CA", "CT"}
+    while len(game.tricks) < 7 or game.to_act != WEST:
+        game.step(next(card for card in game.legal_moves if card not in kept))
+    assert set(game.hands[WEST]) == kept
+    assert fh_play.advise(game.view()).choice == ("CT",)
 
 
 def test_a_discard_is_judged_as_a_set():
@@ -65,8 +131,15 @@ def test_a_discard_is_judged_as_a_set():
     assert joker_first.at == 4
     assert joker_first.played == "JK"
     assert remark_on("D7", "C8", "JK") == joker_first._replace(at=6)
-    hinted = {hint.move for hint in coach.hints(rigged(auction).game.view(0))}
-    assert set(joker_first.throw) <= hinted
+    assert set(joker_first.throw) <= set(coach.advice(rigged(auction).game.view(0)).choice)
+
+
+def test_a_remark_has_the_figures_of_the_advice():
+    record = rigged(THROWN_IN).hands[0].record
+    advice = fh_play.advise(record.replay(0).view())
+    [passing] = [option for option in advice.options if option.moves == ("PASS",)]
+    gain = advice.options[0].points - passing.points
+    assert Coach().remarks(record) == [Remark(0, "PASS", advice.choice[0], gain, passing.error)]
 
 
 @pytest.mark.parametrize("preset", ["three_player", "full_deck"])
@@ -83,12 +156,22 @@ def test_the_other_presets_can_be_reviewed(client, preset):
         assert match.game.moves[remark["at"]] == (0, remark["played"])
 
 
-@pytest.mark.parametrize(("gain", "error", "is_marked"), [(40, 10, True), (40, 50, False), (5, 1, False)])
-def test_only_a_clear_gain_is_marked(monkeypatch, gain, error, is_marked):
-    class Searcher:
-        def estimates(self, view, include, for_the_match):
-            return {"7H": Estimate.around(gain, 0), include[0]: Estimate.around(0, error)}
+@pytest.mark.parametrize(("gain", "error", "is_clear"), [(40, 10, True), (40, 50, False), (5, 1, False)])
+def test_only_a_clear_gain_is_marked(gain, error, is_clear):
+    assert Remark(0, "PASS", "7H", gain, error).is_clear == is_clear
 
-    monkeypatch.setattr(fh_agents, "load", lambda name, seed: Searcher())
-    remarks = Coach().remarks(rigged(THROWN_IN).hands[0].record)
-    assert remarks == ([Remark(0, "PASS", "7H", gain, error)] if is_marked else [])
+
+def test_an_abandoned_review_stops():
+    abandoned = threading.Event()
+    abandoned.set()
+    with pytest.raises(Busy):
+        Coach().remarks(rigged(THROWN_IN).hands[0].record, abandoned)
+
+
+@pytest.mark.parametrize(
+    ("position", "cause"),
+    [(rigged().game, "game.view()"), (rigged().game.view(1), "South's turn"), (rigged(THROWN_IN).game.view(0), "over")],
+)
+def test_advice_is_only_for_the_view_of_the_seat_to_act(position, cause):
+    with pytest.raises(FhError, match=cause):
+        fh_play.advise(position)

@@ -32,14 +32,17 @@ def test_the_discard_that_lost_the_contract():
     discard = found.turning_points[0]
     assert discard.at == LAST_DISCARD
     assert not discard.makes
-    assert discard.words.startswith("You threw away Joker J♥ J♦, which let 10♥ be set.")
+    thrown, better = discard.words.split(". ")
+    assert thrown.startswith("You threw away the Joker, the jack of hearts and the jack of diamonds, which let")
+    assert better == "Throwing the jack of diamonds, the eight of clubs and the seven of diamonds would have made it."
+    assert max(fh_agents.solve(rigged(["10H", *PASSES, "DJ", "C8", "D7"]).game).values()) == 10
 
 
 def test_the_card_that_lost_the_contract():
     [point] = looking_back(rigged(["10H", *PASSES, "C8", "D7", "SK", "H6", "HT"])).turning_points
     assert point.at == LAST_DISCARD + 1
     assert not point.makes
-    assert point.words.startswith("Trick 1: You played 6♥, which let 10♥ be set.")
+    assert point.words.startswith("Trick 1: You played the six of hearts, which let the contract be set.")
 
 
 def test_each_turning_point_turns_the_solvers_verdict():

@@ -1,4 +1,5 @@
 """Determinization: dealing the cards that a seat cannot see, so that a search has whole games to play out.
 
-All build on the exact, uniform sampler behind `View.sample`, and differ in which deals they favour.
+`chains` and `evidence` are the parts of the posterior sampler, which starts from the deals of `beliefs` or `uniform`.
+`metropolis` is the `counter` bot's own, which a versioned agent has to keep.
 """

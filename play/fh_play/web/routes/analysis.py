@@ -7,7 +7,7 @@ from starlette.routing import Route
 from fh_env import Rules
 from fh_env.notation.names import SEAT_NAMES
 from fh_env.records import Record
-from fh_play.coach.hints import HINTER
+from fh_play.coach.coach import NETWORK
 from fh_play.web import bodies, replies, tapping, uploads
 from fh_play.web.background import in_thread
 from fh_play.web.responses import json_response
@@ -55,7 +55,7 @@ async def advice(request: Request) -> Response:
     view = await in_thread(request, tapping.view, hand)
     coach = coach_of(request)
     found = await in_turn(request, queues_of(request).hints, lambda abandoned: coach.advice(view, abandoned))
-    return json_response({**found.to_dict(), "agent": HINTER, "notices": await _notices(request, view.rules)})
+    return json_response({**found.to_dict(), "agent": NETWORK, "notices": await _notices(request, view.rules)})
 
 
 async def _record_and_seat(request: Request) -> tuple[Record, int]:

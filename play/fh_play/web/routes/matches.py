@@ -115,9 +115,8 @@ async def hint(request: Request) -> Response:
         raise Conflict("hints are for your own turn")
     coach = coach_of(request)
     view = match.game.view(SOUTH)
-    hints = await in_turn(request, queues_of(request).hints, lambda _: coach.hints(view))
-    reason = await in_turn(request, queues_of(request).hints, lambda _: coach.reason(view, hints))
-    return json_response({"turn": match.turn, "hints": [each._asdict() for each in hints], "reason": reason})
+    advice = await in_turn(request, queues_of(request).hints, lambda abandoned: coach.advice(view, abandoned))
+    return json_response({"turn": match.turn, **replies.hint(advice)})
 
 
 async def record(request: Request) -> Response:

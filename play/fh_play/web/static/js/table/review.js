@@ -1,5 +1,5 @@
 // A hand with every card face up, a move at a time, with two kinds of note kept apart:
-// the model's remarks, from what South could know, and the solver's hindsight.
+// the coach's remarks, from what South could know, and the solver's hindsight.
 
 import { api } from "../api.js";
 import { complain, openDialog } from "../dialogs.js";
@@ -153,5 +153,5 @@ function advice(remark) {
   const choice = remark.keep.length
     ? `throwing ${listed(remark.throw)} to ${listed(remark.keep)}`
     : written(remark.better);
-  return ` The model prefers ${choice}, by ${Math.round(remark.gain)} ± ${Math.round(remark.error)} points.`;
+  return ` The coach prefers ${choice}, by ${Math.round(remark.gain)} ± ${Math.round(remark.error)} points.`;
 }

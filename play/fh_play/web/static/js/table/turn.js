@@ -5,7 +5,7 @@ import { toast } from "../dialogs.js";
 import { announce, h, suited } from "../dom.js";
 import { rescueFocus, setHome, takeFocus } from "../focus.js";
 import { recall, remember } from "../memory.js";
-import { SUITS, cardOf, isNumbered, listed, percent, sentence, spoken, written } from "../words.js";
+import { SUITS, cardOf, isNumbered, listed, sentence, spoken, written } from "../words.js";
 
 const SUIT_KEYS = "QWER"; // Not the digits, or the key that picked the Joker would also name its suit.
 
@@ -78,7 +78,7 @@ export class Turn {
     this.#hints = hints;
     this.#draw();
     this.stage.advise(sentence(reason));
-    announce(`Hint: ${hints.map(({ move, share }) => `${spoken(move)} ${share ? percent(share) : ""}`).join(", ")}`);
+    announce(`Hint: ${hints.map(({ move }) => spoken(move)).join(", ")}`);
     announce(sentence(reason));
   }
 
@@ -91,15 +91,13 @@ export class Turn {
 
   /** Each hint's label, under `key(move)`. The Joker's four leads are one card. */
   #notes(key = (move) => move) {
-    const shares = {};
-    for (const { move, share } of this.#hints) shares[key(move)] = (shares[key(move)] ?? 0) + share;
-    return Object.fromEntries(Object.entries(shares).map(([move, share]) => [move, share ? percent(share) : "✓"]));
+    return Object.fromEntries(this.#hints.map(({ move }) => [key(move), "✓"]));
   }
 
   #caption(usual) {
     const moves = this.#hints.map(({ move }) => written(move));
     if (!moves.length) return usual;
-    return this.choices.discards ? `Hint: throw ${moves.join(" ")}` : `Hint: ${moves.join(", or ")}`;
+    return this.choices.discards ? `Hint: throw ${moves.join(" ")}` : `Hint: ${moves[0]}`;
   }
 
   #offer() {

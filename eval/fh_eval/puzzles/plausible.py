@@ -1,6 +1,7 @@
 """Rejection sampling: deals that fit a seat's view and make sense of the auction.
 
-What a call promises is set down here as a card player would put it, and is not taken from any bot.
+What a call promises is set down here as a card player would put it. The puzzles judge the networks, so their answers
+must not rest on a network's idea of the auction, as the posterior sampler's deals do.
 """
 
 import numpy as np
