@@ -1,6 +1,7 @@
 """The SQLite file in which a server keeps everything: its schema, and transactions on it."""
 
 import contextlib
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -83,6 +84,7 @@ class Database:
             self._connection = sqlite3.connect(self.path, LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
             self._version()
             self._connection.execute("PRAGMA journal_mode = WAL")
+            self._connection.execute("PRAGMA synchronous = NORMAL")  # `_flush` does the rest.
             self._connection.execute("PRAGMA foreign_keys = ON")
             self._connection.execute("PRAGMA secure_delete = ON")
         with self.transaction():
@@ -109,7 +111,6 @@ class Database:
             if self._connection.in_transaction:
                 yield
                 return
-            self.run(f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}")
             self.run("BEGIN IMMEDIATE")
             self._on_commit = []
             try:
@@ -119,6 +120,8 @@ class Database:
                 self._connection.rollback()  # After a commit, this does nothing.
             for call in self._on_commit:
                 call()
+        if flush:
+            self._flush()
 
     def on_commit(self, call: Callable[[], object]) -> None:
         """Have a quick function called if the present transaction commits, before any other transaction begins."""
@@ -137,6 +140,11 @@ class Database:
         """Close the file. Any later use raises `StorageError`."""
         with self._lock:
             self._connection.close()
+
+    def _flush(self) -> None:
+        """Wait until SQLite's log is on the disk. If SQLite did this itself, every other table would wait too."""
+        with self.path.with_name(f"{FILE_NAME}-wal").open("r+b") as log:
+            os.fsync(log.fileno())
 
     def _version(self) -> int:
         version = self.value("PRAGMA user_version")

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, StrictInt, field_validator
 
-from fh_agents.registry import successor
 from fh_env.records import Record
 from fh_env.rules import DEFAULT_MAX_HANDS
 from fh_play.room import ladder
 from fh_play.room.company import Company
 from fh_play.room.hand import Hand
 from fh_play.room.match import OWNER, Match, Original, Setup
+from fh_play.room.roster import present_name
 from fh_play.room.scorebook import Entry, Page
 from fh_play.validation import MalformedError, Validated
 
@@ -81,7 +81,7 @@ class SavedMatch(Saved):
             table=match.setup.table,
             players=match.setup.players,
             seed=match.seed,
-            hands=[hand.record.to_dict() for hand in match.hands],
+            hands=[hand.fields for hand in match.hands],
             digests=dict(match.digests),
             taken_back=dict(match.taken_back),
             original=None if match.original is None else _SavedOriginal(**match.original._asdict()),
@@ -123,7 +123,7 @@ class SavedMatch(Saved):
         """Return who plays on. Since the save, a table's regulars may have changed, or an agent been retired."""
         if self.table is not None:
             return ladder.venue(self.table).players()
-        return tuple(name if name is None or name in self.digests else successor(name) for name in self.players)
+        return tuple(name if name is None or name in self.digests else present_name(name) for name in self.players)
 
 
 class SavedPage(Saved):
@@ -136,7 +136,7 @@ class SavedPage(Saved):
     @classmethod
     def of(cls, page: Page) -> Self:
         """Return the saved form of a page: for each hand, the person's record and then any of the expert's."""
-        hands = [[hand.record.to_dict() for hand in entry if hand is not None] for entry in page.entries.values()]
+        hands = [[hand.fields for hand in entry if hand is not None] for entry in page.entries.values()]
         return cls(version=VERSION, players=page.players, digests=dict(page.digests), hands=hands)
 
     def to_page(self, match_id: str) -> Page:

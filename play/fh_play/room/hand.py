@@ -1,8 +1,9 @@
 """One hand of a match, and the same hand as it looks from another seat."""
 
 import dataclasses
+import functools
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fh_env import Game, Phase
 from fh_env.notation.names import SOUTH
@@ -28,6 +29,11 @@ class Hand:
     def replayed(cls, record: Record) -> "Hand":
         """Pair a record with its game."""
         return cls(record.replay(), record)
+
+    @functools.cached_property
+    def fields(self) -> dict[str, Any]:
+        """The record's fields, as they are saved."""
+        return self.record.to_dict()
 
     def before(self, move: int) -> "Hand":
         """Return the hand just before one of its moves. A discard is one decision, so it is never left half made."""

@@ -75,7 +75,7 @@ class Roster:
         for seat, name in enumerate(players):
             if name is None:
                 continue
-            found = self._by_content(name, digests[name]) if name in digests else self._by_name(successor(name))
+            found = self._by_content(name, digests[name]) if name in digests else self._by_name(present_name(name))
             bots[seat] = own_instance(found.load, int(seeds[seat].generate_state(1)[0]))
             notice_of(bots[seat], rules)  # This is where an agent refuses the rules.
         return bots
@@ -118,6 +118,12 @@ def is_built_in(name: str) -> bool:
     styles = "|".join(restrictions.NAMES)
     agents = "|".join([*BUILT_IN, *NEWEST])
     return re.fullmatch(rf"(({styles})-)*({agents})(@[0-9]+)?", name.lower()) is not None
+
+
+@functools.lru_cache(maxsize=256)
+def present_name(name: str) -> str:
+    """Return a player's name, or its successor's if it has been retired. Finding out is slow, so it is remembered."""
+    return successor(name)
 
 
 def effort_of(name: str) -> int | None:

@@ -1,6 +1,7 @@
 """What the server tells the page: the lobby, a match, a hand's review and the scorebook."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Collection, Sequence
 
@@ -212,8 +213,7 @@ def _heading(match: Match) -> Json:
         "table": setup.table,
         "title": _title(match),
         "original": None if match.original is None else match.original._asdict(),
-        "rules": setup.rules.to_dict(),
-        "house": options.house_options(setup.rules),
+        **_described(setup.rules),
         "target": setup.rules.target,
         "length": match.length,
         "watching": setup.watching,
@@ -221,6 +221,12 @@ def _heading(match: Match) -> Json:
         "players": [_player(match, seat, names[seat]) for seat in range(setup.rules.seats)],
         "sides": _side_names(match),
     }
+
+
+@functools.lru_cache(maxsize=256)
+def _described(rules: Rules) -> Json:
+    """Describe some rules. Every push repeats this, and working it out would be half of a push's cost."""
+    return {"rules": rules.to_dict(), "house": options.house_options(rules)}
 
 
 def _player(match: Match, seat: int, name: str) -> Json:
