@@ -1,8 +1,9 @@
-"""Moving the agents: each match's own, in a thread that lasts until a person is to move."""
+"""Moving the agents: each match's own, in the background, until a person is to move."""
 
 import collections
 import dataclasses
 import threading
+import traceback
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -10,13 +11,13 @@ from concurrent.futures import Future
 from fh_env import Agent, AgentError, FhError
 from fh_env.support.words import printable
 from fh_play.room.match import Match
-from fh_play.room.roster import Roster, choose, tell_of_hand
+from fh_play.room.roster import Roster, choose, is_quick, tell_of_hand
 
 MATCHES_SEATED = 1000
 """The agents of this many matches stay loaded. Any others are loaded again when they are next needed."""
 
 THINKING_FOR_ONE_VISITOR = 2
-"""The agents of this many of a visitor's matches may think at once, and the others wait."""
+"""The slow agents of this many of a visitor's matches may think at once, and the others wait."""
 
 
 @dataclasses.dataclass
@@ -39,6 +40,9 @@ class _Run:
 class Bots:
     """The agents of every match. A slow or stuck one holds up only its own table.
 
+    Matches whose agents are quick take turns in one thread, since many threads would spend their time fighting over
+    the interpreter. Any other match has a thread of its own.
+
     `read` returns a match by its id. `save` keeps an agent's move, given the match before and after it, unless the
     match has changed meanwhile. `report` is told why a match's agents cannot go on.
     """
@@ -56,6 +60,7 @@ class Bots:
         self._report = report
         self._lock = threading.Lock()
         self._runs: dict[str, _Run] = {}
+        self._quick_runs = collections.deque[tuple[str, _Run]]()
         self._seated = collections.OrderedDict[str, _Seated]()
         self._allowances = weakref.WeakValueDictionary[str, threading.Semaphore]()
 
@@ -73,23 +78,45 @@ class Bots:
             run = self._runs.get(match.id)
             if run is None:
                 run = self._runs[match.id] = _Run()
-                allowance = self._allowances.setdefault(match.owner, threading.Semaphore(THINKING_FOR_ONE_VISITOR))
-                threading.Thread(target=self._work, args=[match.id, run, allowance], daemon=True).start()
+                self._start(match, run)
             run.is_wanted = True
             return run.done
 
-    def _work(self, match_id: str, run: _Run, allowance: threading.Semaphore) -> None:
+    def _start(self, match: Match, run: _Run) -> None:
+        names = [name for name in match.setup.agents if name is not None]
+        if all(map(is_quick, names)) and not match.setup.watching:  # A watched match plays a whole hand at once.
+            self._quick_runs.append((match.id, run))
+            if len(self._quick_runs) == 1:
+                threading.Thread(target=self._work_in_turn, daemon=True).start()
+        else:
+            allowance = self._allowances.setdefault(match.owner, threading.Semaphore(THINKING_FOR_ONE_VISITOR))
+            threading.Thread(target=self._work_apart, args=[match.id, run, allowance], daemon=True).start()
+
+    def _work_in_turn(self) -> None:
+        """Do the quick runs until none is left. Each stays in the queue meanwhile, so that no second thread starts."""
+        is_any_left = True
+        while is_any_left:
+            self._work(*self._quick_runs[0])
+            with self._lock:
+                self._quick_runs.popleft()
+                is_any_left = bool(self._quick_runs)
+
+    def _work_apart(self, match_id: str, run: _Run, allowance: threading.Semaphore) -> None:
+        with allowance:
+            self._work(match_id, run)
+
+    def _work(self, match_id: str, run: _Run) -> None:
         try:
-            with allowance:
-                while self._goes_on(match_id, run):
-                    self._play(match_id)
+            while self._goes_on(match_id, run):
+                self._play(match_id)
         except Exception as error:
             with self._lock:
                 del self._runs[match_id]
             run.done.set_exception(error)
-            if not isinstance(error, FhError):
-                raise
-            self._report(match_id, error)
+            if isinstance(error, FhError):
+                self._report(match_id, error)
+            else:
+                traceback.print_exception(error)
         else:
             run.done.set_result(None)
 

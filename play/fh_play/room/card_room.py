@@ -288,7 +288,7 @@ class CardRoom:
     def _fill_in(self, page: Page, yours: Hand) -> Entry:
         """Have the expert play one of the person's deals, and save the result if that hand is in the scorebook."""
         entry = page.compared(yours, self.hall.roster)
-        with self.hall.transaction(flush=False):
+        with self.hall.transaction():
             latest = self._saves.page(self.visitor, page.match)
             if latest is not None and yours.record.hand in latest.entries:
                 self._saves.keep_page(self.visitor, latest.including(entry))

@@ -84,7 +84,7 @@ class Database:
             self._connection = sqlite3.connect(self.path, LOCK_PATIENCE, isolation_level=None, check_same_thread=False)
             self._version()
             self._connection.execute("PRAGMA journal_mode = WAL")
-            self._connection.execute("PRAGMA synchronous = NORMAL")  # `_flush` does the rest.
+            self._connection.execute("PRAGMA synchronous = NORMAL")  # `flush` does the rest.
             self._connection.execute("PRAGMA foreign_keys = ON")
             self._connection.execute("PRAGMA secure_delete = ON")
         with self.transaction():
@@ -101,10 +101,10 @@ class Database:
         return rows[0][0] if rows else None
 
     @contextlib.contextmanager
-    def transaction(self, flush: bool = True) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         """Make a block's changes all together or not at all, with other threads and processes kept out meanwhile.
 
-        Once it ends they survive the death of the process, and with `flush` a power cut too. Inside another
+        Once it ends they survive the death of the process, and after `flush` a power cut too. Inside another
         transaction, the block is simply a part of that one.
         """
         with self._lock, self._explaining_errors():
@@ -120,12 +120,15 @@ class Database:
                 self._connection.rollback()  # After a commit, this does nothing.
             for call in self._on_commit:
                 call()
-        if flush:
-            self._flush()
 
     def on_commit(self, call: Callable[[], object]) -> None:
         """Have a quick function called if the present transaction commits, before any other transaction begins."""
         self._on_commit.append(call)
+
+    def flush(self) -> None:
+        """Wait until all that has been committed is on the disk. If a commit did this, every table would wait too."""
+        with self.path.with_name(f"{FILE_NAME}-wal").open("r+b") as log:
+            os.fsync(log.fileno())
 
     def size(self) -> int:
         """Return how many of the file's bytes are in use."""
@@ -140,11 +143,6 @@ class Database:
         """Close the file. Any later use raises `StorageError`."""
         with self._lock:
             self._connection.close()
-
-    def _flush(self) -> None:
-        """Wait until SQLite's log is on the disk. If SQLite did this itself, every other table would wait too."""
-        with self.path.with_name(f"{FILE_NAME}-wal").open("r+b") as log:
-            os.fsync(log.fileno())
 
     def _version(self) -> int:
         version = self.value("PRAGMA user_version")

@@ -94,8 +94,7 @@ class Hall:
         return dataclasses.replace(match, opened_a_table=opens)
 
     def _keep_bots_turn(self, before: Match, after: Match) -> None:
-        # Nobody waits on this turn's acknowledgement, and the next person's move flushes it to the disk.
-        with self.transaction(flush=after.game.is_over):
+        with self.transaction():
             latest = self.saves.match(before.id)
             if latest.turn == before.turn and latest.awaits_bot:
                 self.keep(dataclasses.replace(latest, hands=after.hands, bot_moves=after.bot_moves), latest)

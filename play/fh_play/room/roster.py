@@ -126,6 +126,12 @@ def present_name(name: str) -> str:
     return successor(name)
 
 
+@functools.lru_cache(maxsize=256)
+def is_quick(name: str) -> bool:
+    """Say whether an agent is known to move within milliseconds: it ships, and does not search with a network."""
+    return is_built_in(name) and "master" not in name.lower() and effort_of(name) is None
+
+
 def effort_of(name: str) -> int | None:
     """Return the number of samples in a player's name, such as 200 for `net.onnx@200`, or None if it has none."""
     _, effort = split_effort(name.rstrip(_PRIME))

@@ -15,6 +15,7 @@ from fh_play.room.hall import Hall
 from fh_play.study.conduct import Study
 from fh_play.web import limits
 from fh_play.web.access import Access
+from fh_play.web.flushing import Flushing
 from fh_play.web.guard import Guard
 from fh_play.web.queueing import Queues
 from fh_play.web.responses import explain
@@ -33,7 +34,7 @@ def create_app(hall: Hall, coach: Coach, access: Access | None = None, study: St
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
 
-    middleware = [Middleware(Guard, access), Middleware(Visitors, access)]
+    middleware = [Middleware(Guard, access), Middleware(Visitors, access), Middleware(Flushing, hall.saves.database)]
     if access.is_shared:
         middleware.append(Middleware(limits.Throttle))
     app = Starlette(

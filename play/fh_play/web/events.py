@@ -15,7 +15,7 @@ from fh_play.room.audience import News
 from fh_play.room.card_room import CardRoom
 from fh_play.room.match import Match
 from fh_play.web import replies
-from fh_play.web.background import closing_of, in_thread
+from fh_play.web.background import closing_of
 from fh_play.web.frames import Json
 from fh_play.web.responses import status_and_reason
 
@@ -25,12 +25,12 @@ _TICK = 1.0  # The seconds between looks at who is away, and at whether the serv
 _BACKLOG = 100  # A page that falls further behind than this skips ahead.
 
 
-async def stream(request: Request, room: CardRoom, match_id: str, after: int | None) -> Response:
+def stream(request: Request, room: CardRoom, match_id: str, after: int | None) -> Response:
     """Answer with the match as it stands, and again after every change.
 
     The agents' turns since the turn `after` come first, so that a page misses none between its two requests.
     """
-    await in_thread(request, room.match, match_id)  # A stranger is refused here, while the reply can have a status.
+    room.match(match_id)  # A stranger is refused here, while the reply can have a status.
     events = _events(request, room, match_id, after)
     return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
@@ -66,7 +66,7 @@ async def _events(request: Request, room: CardRoom, match_id: str, after: int | 
     inbox = _Inbox()
     with audience.following(match_id, room.visitor, inbox.hear):
         try:
-            match = await asyncio.to_thread(room.resume, match_id)
+            match = room.resume(match_id)
             away = audience.away(match)
             for earlier in match.since(match.turn if after is None else after):
                 yield state(earlier)

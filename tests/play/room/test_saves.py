@@ -61,6 +61,14 @@ def test_a_move_that_cannot_be_saved_is_not_made_and_earns_nothing(client, room)
     assert room.pages() == []
 
 
+def test_a_move_is_acknowledged_only_after_it_has_been_flushed(client, monkeypatch):
+    match = saved(rigged())
+    flushed = []
+    monkeypatch.setattr("os.fsync", lambda file: flushed.append(Saves().match(match.id).game.calls[0]))
+    client.post(f"matches/{match.id}/play", json={"turn": 1, "moves": ["7H"]}).raise_for_status()
+    assert flushed == [(0, "7H")]
+
+
 def test_a_match_is_read_as_it_was_left():
     match = saved(played_out(rigged(["7H", *PASSES])).deal().after(["6S"], by_bot=True))
     read = Saves().match(match.id)

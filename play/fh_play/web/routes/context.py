@@ -44,20 +44,15 @@ def match_id_of(request: Request) -> str:
     return request.path_params["match_id"]
 
 
-async def match_of(request: Request) -> Match:
+def match_of(request: Request) -> Match:
     """Return the match that a request's path names, as it is saved now, with the visitor's seat as South."""
     room = room_of(request)
-    return await in_thread(request, lambda: room.as_seen(room.match(match_id_of(request))))
+    return room.as_seen(room.match(match_id_of(request)))
 
 
-async def answer_with_match(request: Request, work: Callable[[CardRoom, str], Match]) -> Response:
-    """Call `work` with the visitor's room and the path's id, and answer with its match as the visitor sees it."""
-    room = room_of(request)
-
-    def answer() -> Response:
-        return json_response(replies.match_for(room, work(room, match_id_of(request))))
-
-    return await in_thread(request, answer)
+def as_seen(request: Request, match: Match) -> Response:
+    """Answer with a saved match as the visitor sees it."""
+    return json_response(replies.match_for(room_of(request), match))
 
 
 async def in_turn(request: Request, queue: FairQueue, work: Callable[[threading.Event], Result]) -> Result:
@@ -72,8 +67,8 @@ async def in_turn(request: Request, queue: FairQueue, work: Callable[[threading.
         return await in_thread(request, when_served, abandoned)
 
 
-async def count_if_new(request: Request) -> None:
+def count_if_new(request: Request) -> None:
     """Count a visitor of whom nothing is kept yet against their address, before anything is kept."""
     room = room_of(request)
-    if is_shared(request) and not await in_thread(request, room.hall.saves.knows, room.visitor):
+    if is_shared(request) and not room.hall.saves.knows(room.visitor):
         limits.count_newcomer(request, request.app.state.newcomers)

@@ -4,11 +4,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from fh_play.room.card_room import CardRoom
 from fh_play.web import bodies, replies
 from fh_play.web.background import in_thread
 from fh_play.web.responses import json_response
-from fh_play.web.routes.context import answer_with_match, count_if_new, room_of
+from fh_play.web.routes.context import as_seen, count_if_new, match_id_of, room_of
 
 
 async def open_invitation(request: Request) -> Response:
@@ -21,7 +20,7 @@ async def open_invitation(request: Request) -> Response:
 async def accept_invitation(request: Request) -> Response:
     """Take the seat that an invitation is for."""
     body = await bodies.Acceptance.read(request)
-    await count_if_new(request)
+    count_if_new(request)
     match = await in_thread(request, room_of(request).accept, *body.parts, body.name)
     return json_response({"id": match.id})
 
@@ -29,13 +28,13 @@ async def accept_invitation(request: Request) -> Response:
 async def stand_in(request: Request) -> Response:
     """Let an agent play for a friend who is away."""
     body = await bodies.StandIn.read(request)
-    return await answer_with_match(request, lambda room, match: room.stand_in(match, body.seat))
+    return as_seen(request, room_of(request).stand_in(match_id_of(request), body.seat))
 
 
 async def come_back(request: Request) -> Response:
     """Take one's seat back from the agent."""
     await bodies.Body.read(request)
-    return await answer_with_match(request, CardRoom.come_back)
+    return as_seen(request, room_of(request).come_back(match_id_of(request)))
 
 
 ROUTES = [

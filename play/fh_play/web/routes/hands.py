@@ -14,13 +14,13 @@ from fh_play.web.routes.context import coach_of, in_turn, match_id_of, match_of,
 
 async def review(request: Request) -> Response:
     """Give the hand move by move, with every card face up."""
-    match, record = await _finished_hand(request)
+    match, record = _finished_hand(request)
     return json_response(await in_turn(request, queues_of(request).replays, lambda _: replies.review(match, record)))
 
 
 async def remarks(request: Request) -> Response:
     """Say where the visitor had a clearly better move. This takes seconds, and stops if the client leaves."""
-    _, record = await _finished_hand(request)
+    _, record = _finished_hand(request)
     coach = coach_of(request)
     found = await in_turn(request, queues_of(request).reviews, lambda abandoned: coach.remarks(record, abandoned))
     return json_response(replies.remarks(found))
@@ -28,7 +28,7 @@ async def remarks(request: Request) -> Response:
 
 async def hindsight(request: Request) -> Response:
     """Give the solver's verdict on the contract, and the cards at which it changed."""
-    match, record = await _finished_hand(request)
+    match, record = _finished_hand(request)
     names = replies.seat_names(match)
     found = await in_turn(request, queues_of(request).solver, lambda _: replies.with_hindsight(record, names))
     return json_response(found)
@@ -36,7 +36,7 @@ async def hindsight(request: Request) -> Response:
 
 async def comparison(request: Request) -> Response:
     """Say what the expert scored on the same deal, in South's seat."""
-    match = await match_of(request)
+    match = match_of(request)
     room = room_of(request)
     number = request.path_params["number"]
     entry = await in_turn(request, queues_of(request).comparisons, lambda _: room.compare(match.id, number))
@@ -51,8 +51,8 @@ async def practise(request: Request) -> Response:
     return json_response({"id": practice.id})
 
 
-async def _finished_hand(request: Request) -> tuple[Match, Record]:
-    match = await match_of(request)
+def _finished_hand(request: Request) -> tuple[Match, Record]:
+    match = match_of(request)
     return match, match.finished_hand(request.path_params["number"]).record
 
 

@@ -6,13 +6,12 @@ from starlette.routing import Route
 
 from fh_env.notation.names import SOUTH
 from fh_play.errors import BadRequest, Conflict, Forbidden
-from fh_play.room.card_room import CardRoom
 from fh_play.room.company import Company
 from fh_play.web import bodies, events, replies
 from fh_play.web.background import in_thread
 from fh_play.web.responses import download, json_response
 from fh_play.web.routes.context import (
-    answer_with_match,
+    as_seen,
     coach_of,
     count_if_new,
     in_turn,
@@ -41,20 +40,20 @@ async def sit_down(request: Request) -> Response:
         company = Company.invited_by(
             room.visitor, body.name, setup.friends, hints=body.hints, take_backs=body.take_backs
         )
-    await count_if_new(request)
+    count_if_new(request)
     match, notices = await in_thread(request, room.sit_down, setup, None, company)
     return json_response({"id": match.id, "notices": [reword_agent_notice(notice) for notice in notices]})
 
 
 async def show(request: Request) -> Response:
     """Give the match as the visitor sees it."""
-    return await answer_with_match(request, CardRoom.resume)
+    return as_seen(request, room_of(request).resume(match_id_of(request)))
 
 
 async def follow(request: Request) -> Response:
     """Push the match as the visitor sees it, after every change."""
     query = bodies.TurnInQuery.from_fields(dict(request.query_params))
-    return await events.stream(request, room_of(request), match_id_of(request), query.turn)
+    return events.stream(request, room_of(request), match_id_of(request), query.turn)
 
 
 async def give_up(request: Request) -> Response:
@@ -67,48 +66,48 @@ async def give_up(request: Request) -> Response:
 async def play(request: Request) -> Response:
     """Make the person's call, card or whole discard."""
     body = await bodies.Play.read(request)
-    return await answer_with_match(request, lambda room, match: room.play(match, body.turn, body.moves, body.seconds))
+    return as_seen(request, room_of(request).play(match_id_of(request), body.turn, body.moves, body.seconds))
 
 
 async def advance(request: Request) -> Response:
     """Wait until no bot is to move."""
     body = await bodies.Turn.read(request)
-    return await answer_with_match(request, lambda room, match: room.advance(match, body.turn))
+    return as_seen(request, await in_thread(request, room_of(request).advance, match_id_of(request), body.turn))
 
 
 async def deal(request: Request) -> Response:
     """Ask for the next hand."""
     body = await bodies.Turn.read(request)
-    return await answer_with_match(request, lambda room, match: room.deal(match, body.turn))
+    return as_seen(request, room_of(request).deal(match_id_of(request), body.turn))
 
 
 async def take_back(request: Request) -> Response:
     """Undo the person's last call, card or discard, and all the moves since."""
     body = await bodies.Turn.read(request)
-    return await answer_with_match(request, lambda room, match: room.take_back(match, body.turn))
+    return as_seen(request, room_of(request).take_back(match_id_of(request), body.turn))
 
 
 async def claim(request: Request) -> Response:
     """Claim the rest of the tricks."""
     body = await bodies.Turn.read(request)
-    return await answer_with_match(request, lambda room, match: room.claim(match, body.turn))
+    return as_seen(request, room_of(request).claim(match_id_of(request), body.turn))
 
 
 async def skip(request: Request) -> Response:
     """Wait for the bots to finish a hand that the person sits out."""
     body = await bodies.Turn.read(request)
-    return await answer_with_match(request, lambda room, match: room.skip(match, body.turn))
+    return as_seen(request, await in_thread(request, room_of(request).skip, match_id_of(request), body.turn))
 
 
 async def rules(request: Request) -> Response:
     """Give the rules page, written for this match's own rules."""
-    match = await match_of(request)
+    match = match_of(request)
     return json_response(replies.rules_page(match.setup.rules))
 
 
 async def hint(request: Request) -> Response:
     """Suggest the person's move, with a reason."""
-    match = await match_of(request)
+    match = match_of(request)
     if match.company is not None and not match.has_hints:
         raise Forbidden("this table was set up without hints")
     if not match.awaits_person:
@@ -121,7 +120,7 @@ async def hint(request: Request) -> Response:
 
 async def record(request: Request) -> Response:
     """Download the match's finished hands."""
-    match = await match_of(request)
+    match = match_of(request)
     return download(match.id, replies.labelled_records(match))
 
 

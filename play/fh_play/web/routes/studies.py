@@ -27,7 +27,7 @@ async def show(request: Request) -> Response:
 async def consent(request: Request) -> Response:
     """Note that the visitor agrees to take part."""
     await bodies.Body.read(request)
-    await count_if_new(request)
+    count_if_new(request)
     await in_thread(request, _study_of(request).consent, identity_of(request).visitor)
     return await show(request)
 
