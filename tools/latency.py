@@ -185,13 +185,17 @@ def server_on(folder: Path) -> Iterator[tuple[psutil.Process, int]]:
 
 async def measure(server: psutil.Process, visitors: list[Visitor], seconds: int) -> None:
     """Let some visitors play for a time, and print what that cost the server."""
-    server.cpu_percent()
+    coach = server.children()
+    for process in (server, *coach):
+        process.cpu_percent()
     playing = [asyncio.create_task(visitor.play_on()) for visitor in visitors]
     memory = 0
     for _ in range(seconds):
         await asyncio.sleep(1)
-        memory = max(memory, server.memory_info().rss)
-    print(f"The server used {server.cpu_percent() / 100:.2f} cores, and at most {memory / 1e6:,.0f} MB.")
+        memory = max(memory, sum(process.memory_info().rss for process in (server, *coach)))
+    servers_cores = server.cpu_percent() / 100
+    coachs_cores = sum(process.cpu_percent() for process in coach) / 100
+    print(f"The server used {servers_cores:.2f} cores and its coach {coachs_cores:.2f}, in {memory / 1e6:,.0f} MB.")
     for task in playing:
         if task.done():
             task.result()  # A visitor that has failed must not pass for a light load.

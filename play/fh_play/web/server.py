@@ -9,6 +9,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
+from typing import cast
 
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -25,11 +26,12 @@ from fh_play.study.conduct import Study
 from fh_play.web.access import Access
 from fh_play.web.app import create_app
 from fh_play.web.background import CLOSING
+from fh_play.web.coach_apart import CoachApart
 from fh_play.web.listening import LOOPBACK, addresses, listen
 from fh_play.web.warm_up import searchers_warming, try_out, warm_up, warm_up_searches
 
 _TIME_TO_FINISH = 0.5  # seconds
-_SWITCH_INTERVAL = 0.001  # seconds. At Python's usual 0.005, a move waits that long for a review at each of its steps.
+_SWITCH_INTERVAL = 0.001  # seconds. At Python's usual 0.005, a move can wait that long at each of its steps.
 _HOW_TO_CLOSE = "Ctrl-C closes it. Every move is saved."
 
 
@@ -71,7 +73,9 @@ def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -
     host = access.host or LOOPBACK
     with listen(host, port, exactly=True) as listener, contextlib.suppress(KeyboardInterrupt):
         print("Warming up the bots. The first time, compiling them takes some minutes...", flush=True)
+        coach = Coach()  # A study never asks it anything.
         if study is None:
+            coach = cast(Coach, CoachApart())
             warm_up()
             warm_up_searches()  # Now, since compiling them later would hold up everybody's moves.
         else:
@@ -88,7 +92,7 @@ def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -
             print(f"The {what} is listening at {links} for the proxy at {access.public_origin}/")
         print(f"Its database is {hall.saves.database.path}")
         print(_HOW_TO_CLOSE, flush=True)
-        _run(create_app(hall, Coach(), access, study), listener, hall)
+        _run(create_app(hall, coach, access, study), listener, hall)
 
 
 def _run(app: ASGIApp, listener: socket.socket, hall: Hall) -> None:
