@@ -237,7 +237,7 @@ class CardRoom:
             raise _moved_on()
         if match.game.sitting_out != SOUTH or match.company is not None:
             raise Conflict("only a hand that you sit out, among agents, can be skipped")
-        return self.advance(match_id, turn)
+        return match if match.game.is_over else self.advance(match_id, turn)
 
     def compare(self, match_id: str, number: int) -> Entry:
         """Return a finished hand beside the same deal with the expert as South, which is played now if need be."""

@@ -44,6 +44,7 @@ def test_skipping_plays_the_hand_out(client):
     state = post(client, sitting_out, "skip").json()
     assert state["result"]["contract"] == "MIS"
     assert not state["may"]["skip"]
+    assert post(client, sitting_out, "skip", turn=state["turn"]).json() == state  # The bots may have got there first.
 
 
 def test_practice_changes_nothing_else(client, room):
