@@ -187,6 +187,7 @@ class _Watched(_Instances):
     ) -> None:
         super().__init__(agent, make, seed, rules)
         self._table_of_its_deal = table_of_its_deal
+        self._is_duplicate = bool(table_of_its_deal.any())
         self._as_given = Snapshot(agent, whole=True)
         self._by_chair: dict[int, Agent] = {}
         self._may_mix_chairs = False
@@ -213,6 +214,7 @@ class _Watched(_Instances):
                 return
             # It has now seen several seats' cards, so neither it nor these moves can be used.
             tables[where] = before
+            self._carrying_on()
 
         chairs = self._table_of_its_deal[where] * MAX_SEATS + tables["to_act"][where]
         for chair in sorted(set(chairs.tolist())):
@@ -220,7 +222,7 @@ class _Watched(_Instances):
             if not self._sharing.is_safe:
                 move_at(self._instance(chair), self._rules, tables, in_this_chair)
             elif not self._moves_unchanged(tables, in_this_chair):
-                self._by_chair[chair] = self._agent
+                self._by_chair[chair] = self._carrying_on()
         # Nearly every agent that changes does so at its first decision, so whole batches are seldom thrown away.
         self._may_mix_chairs = hasattr(self._agent, "act_batch")
 
@@ -237,6 +239,20 @@ class _Watched(_Instances):
         )
         warnings.warn(notice, AgentWarning, stacklevel=2)
         return False
+
+    def _carrying_on(self) -> Agent:
+        """Return the instance that goes on from the decision that changed the agent.
+
+        In duplicate that is a copy, and a ready-made object is put back as it was: the next contest has the same deals.
+        """
+        original = inspect.unwrap(self._agent)  # type: ignore[arg-type]
+        if not self._is_duplicate or not hasattr(original, "__dict__") or self._made_afresh() is not None:
+            return self._agent
+        successor = _restored(Snapshot(self._agent, whole=True), self._agent)
+        as_given = inspect.unwrap(_restored(self._as_given, self._agent))  # type: ignore[arg-type]
+        vars(original).clear()
+        vars(original).update(vars(as_given))
+        return successor
 
     def _instance(self, chair: int) -> Agent:
         if chair not in self._by_chair:

@@ -189,9 +189,17 @@ def test_undeclared_memory_is_kept_to_one_seat_at_one_table_of_each_deal(kind, g
         duplicate([agent, "beginner"], agent, deals=1)
     assert_no_instance_sat_in_two_seats()
     # Of the four tables, one member has a seat at each, and the other has two.
-    assert len(DIARIES) == 12
-    for hoarder, views in DIARIES.items():
-        assert hoarder.hands == [view.hand for view in views]
+    # A ready-made object makes only the first decision, and then hands over to a copy.
+    assert len(DIARIES) == (12 if given_as == "class" else 13)
+
+
+@pytest.mark.filterwarnings("ignore:.*changes as it plays")
+@pytest.mark.parametrize("kind", [Hoarder, BatchHoarder])
+def test_a_ready_made_object_takes_no_cards_into_the_next_contest_on_the_same_deals(kind):
+    hoarder = kind()
+    for _ in range(2):
+        duplicate("club", with_style(hoarder, ["no-misere"]), deals=3)
+        assert hoarder.hands == []
 
 
 def test_undeclared_memory_in_an_environment():

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import inspect
 import pickle
 import random
 import time
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fh_agents.registry import import_users
 from fh_env import Agent, AgentError, Game, Rules
 from fh_env.agent import AgentFault, CompiledAgent, Player, SeatKeeper, counts_of, remembers
 from fh_env.core.batched import Flags, Indices
@@ -109,7 +111,9 @@ def _may_be_stateless(member: Member, agent: Agent) -> bool:
     if getattr(agent, "stateless", False) and not remembers(agent):
         return True
     # A ready-made agent cannot be made again, and a seed may have gone to a generator that we cannot watch.
-    return member.pinned is not None and not member.pinned.takes_seed
+    if member.pinned is None or member.pinned.takes_seed:
+        return False
+    return inspect.unwrap(agent) is not import_users(member.pinned.maker)  # type: ignore[arg-type]
 
 
 def _state_of(agents: list[Agent]) -> bytes | None:

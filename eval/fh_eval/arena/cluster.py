@@ -96,7 +96,7 @@ class Cluster(Pool):
         self._counted_at = time.monotonic()
         if self._client is not None:
             with _talking_to_the_cluster():
-                self.count = max(len(self._client.nthreads()), 1)
+                self.count = max(sum(self._client.nthreads().values()), 1)
 
 
 def _outcome_of(future: concurrent.futures.Future[Reply]) -> Reply:

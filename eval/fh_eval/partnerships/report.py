@@ -61,6 +61,7 @@ def _gaps(played: CrossPlay) -> Element:
     rows = [row(name, *[cell(agent, partner) for partner in agents]) for agent, name in enumerate(played.names)]
     note = (
         "The mean of the two agents' self-play, less their result together. Orange pairs do worse together. "
-        f"{wording.NOT_SIGNIFICANT} marks a difference that is not significant."
+        f"{wording.NOT_SIGNIFICANT} marks a difference that is not significant. "
+        "Each pair is tested alone, so one in twenty may seem to differ by chance."
     )
     return section("Self-play less cross-play", note, ["", *played.names], rows, "heat")
