@@ -3,8 +3,9 @@
     python examples/selfplay_ppo.py --out ppo.onnx
     fh eval ppo.onnx beginner
 
-Seats take turns, so the next state's value belongs to the other side as often as not. The rewards sum to zero, which
-makes that a matter of a sign. From random weights self-play learns to pass for ever, so it first copies `club`.
+From random weights self-play learns to pass for ever, so it first copies `club`. The luck of the deal would then drown
+what a move earns, and is hard for a critic to learn. So there is no critic: each deal is played at several tables, and
+a hand's advantage is how much better it went than the others of its deal.
 """
 
 import argparse
@@ -19,20 +20,20 @@ import fh_agents
 import fh_env
 import fh_eval
 import fh_train
+from fh_eval.stats import mean_of
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("--out", default="ppo.onnx")
 parser.add_argument("--seed", type=int, default=0)
-parser.add_argument("--tables", type=int, default=512)
+parser.add_argument("--tables", type=int, default=1024)
+parser.add_argument("--copies", type=int, default=8, help="the tables that play each deal")
 parser.add_argument("--imitation-steps", type=int, default=3000)
-parser.add_argument("--updates", type=int, default=200)
-parser.add_argument("--steps", type=int, default=64, help="moves at each table, for each update")
-parser.add_argument("--minibatches", type=int, default=8)
-parser.add_argument("--learning-rate", type=float, default=3e-4)
-parser.add_argument("--gae-lambda", type=float, default=0.95)
+parser.add_argument("--updates", type=int, default=400)
+parser.add_argument("--minibatches", type=int, default=4)
+parser.add_argument("--learning-rate", type=float, default=5e-4)
 parser.add_argument("--clip", type=float, default=0.2)
-parser.add_argument("--entropy", type=float, default=0.005)
-parser.add_argument("--deals", type=int, default=4000, help="to measure it on")
+parser.add_argument("--entropy", type=float, default=0.01)
+parser.add_argument("--deals", type=int, default=10000, help="to measure it on")
 args = parser.parse_args()
 torch.manual_seed(args.seed)
 
@@ -60,32 +61,26 @@ class Policy(nn.Module):
         return logits.masked_fill(action_mask == 0, -1e4)
 
 
-class Moves(NamedTuple):
-    """What happened at every table: in one step, or with the steps stacked along a first axis."""
+class Decisions(NamedTuple):
+    """Moves that were not forced, with a row for each."""
 
     observation: torch.Tensor
     mask: torch.Tensor
-    state: torch.Tensor
-    sign: torch.Tensor  # +1 where South's side moved, and -1 where the other did.
     action: torch.Tensor
     log_prob: torch.Tensor
-    reward: torch.Tensor  # South's.
-    done: torch.Tensor
-
-
-def floats(array):
-    """Copy an array into a tensor, since the batch overwrites its own."""
-    return torch.tensor(array, dtype=torch.float32)
+    table: torch.Tensor
+    sign: torch.Tensor  # +1 where South's side moved, and -1 where the other did.
 
 
 def imitate():
     """Learn to make club's moves, in hands that club plays."""
     club = fh_agents.load("club")
-    batch.step(club.act_batch(batch.views()))
+    batch = fh_env.Batch(args.tables // 2, seed=args.seed, episode="hand")
+    optimizer = torch.optim.Adam(policy.parameters())
     for step in range(args.imitation_steps):
         optimizer.param_groups[0]["lr"] = 4e-3 * (1 - step / args.imitation_steps)
         actions = club.act_batch(batch.views())
-        logits = policy(floats(batch.observation), floats(batch.action_mask))
+        logits = policy(torch.tensor(batch.observation), torch.tensor(batch.action_mask))
         loss = nn.functional.cross_entropy(logits, torch.tensor(actions))
         optimizer.zero_grad()
         loss.backward()
@@ -95,74 +90,64 @@ def imitate():
 
 @torch.no_grad()
 def collect():
-    """Let the policy make some moves at every table."""
+    """Play one hand at every table. Return the decisions, and each table's reward for South's side."""
+    deals = [fh_env.Game(seed=seed) for seed in rng.integers(2**62, size=args.tables // args.copies)]
+    batch = fh_env.Batch.from_games([deal for deal in deals for _ in range(args.copies)], seed=0, episode="hand")
+    rewards = np.zeros(len(batch), np.float32)
+    is_playing = np.ones(len(batch), bool)
     steps = []
-    for _ in range(args.steps):
-        observation = floats(batch.observation)
-        mask = floats(batch.action_mask)
-        state = floats(batch.state)
-        sign = floats(np.where(batch.seat % 2, -1, 1))
-        choice = Categorical(logits=policy(observation, mask))
-        action = choice.sample()
-        batch.step(action.numpy())
-        reward = floats(batch.reward[:, 0])
-        done = floats(batch.terminated)
-        steps.append(Moves(observation, mask, state, sign, action, choice.log_prob(action), reward, done))
-    return Moves(*(torch.stack(column) for column in zip(*steps, strict=True)))
+    while is_playing.any():
+        tables = np.flatnonzero(is_playing & (batch.action_mask.sum(1) > 1))
+        actions = batch.random_actions()  # For forced moves, and for the tables that have gone on to another hand.
+        if len(tables):
+            observation = torch.tensor(batch.observation[tables])
+            mask = torch.tensor(batch.action_mask[tables])
+            choice = Categorical(logits=policy(observation, mask), validate_args=False)
+            action = choice.sample()
+            actions[tables] = action.numpy()
+            sign = torch.tensor(np.where(batch.seat[tables] % 2, -1, 1))
+            steps.append(Decisions(observation, mask, action, choice.log_prob(action), torch.tensor(tables), sign))
+        batch.step(actions)
+        rewards[is_playing] += batch.reward[is_playing, 0]
+        is_playing &= ~batch.terminated
+    return Decisions(*(torch.cat(column) for column in zip(*steps, strict=True))), torch.tensor(rewards)
 
 
-@torch.no_grad()
-def judge(moves):
-    """Estimate each move's advantage to the side that made it, and the return to South's side."""
-    last_value = critic(floats(batch.state))
-    values = torch.cat([critic(moves.state), last_value[None]])[..., 0]
-    advantages = torch.zeros_like(moves.reward)
-    later = 0
-    for step in reversed(range(args.steps)):
-        goes_on = 1 - moves.done[step]
-        surprise = moves.reward[step] + values[step + 1] * goes_on - values[step]
-        later = surprise + args.gae_lambda * goes_on * later
-        advantages[step] = later
-    return moves.sign * advantages / advantages.std(), advantages + values[:-1]
-
-
-def learn(moves, advantages, returns):
-    """Make one pass of PPO over the moves."""
-    moves = Moves(*(column.flatten(0, 1) for column in moves))
-    for rows in torch.randperm(args.steps * args.tables).chunk(args.minibatches):
-        choice = Categorical(logits=policy(moves.observation[rows], moves.mask[rows]))
-        ratio = (choice.log_prob(moves.action[rows]) - moves.log_prob[rows]).exp()
-        advantage = advantages.flatten()[rows]
-        gain = torch.min(ratio * advantage, ratio.clamp(1 - args.clip, 1 + args.clip) * advantage)
-        value_loss = (critic(moves.state[rows])[:, 0] - returns.flatten()[rows]).square()
-        loss = value_loss.mean() - gain.mean() - args.entropy * choice.entropy().mean()
+def learn(decisions, rewards):
+    """Make one pass of PPO. The rewards sum to zero, so the other side's advantage is South's with its sign changed."""
+    by_deal = rewards.view(-1, args.copies)
+    luckless = (by_deal - by_deal.mean(1, keepdim=True)).flatten()
+    advantages = decisions.sign * luckless[decisions.table] / (luckless.std() + 1e-6)
+    for rows in torch.randperm(len(advantages)).chunk(args.minibatches):
         optimizer.zero_grad()
-        loss.backward()
+        for piece in rows.split(1024):  # A piece of this size fits in the processor's cache.
+            logits = policy(decisions.observation[piece], decisions.mask[piece])
+            choice = Categorical(logits=logits, validate_args=False)
+            ratio = (choice.log_prob(decisions.action[piece]) - decisions.log_prob[piece]).exp()
+            clipped = ratio.clamp(1 - args.clip, 1 + args.clip)
+            gain = torch.min(ratio * advantages[piece], clipped * advantages[piece])
+            loss = -(gain + args.entropy * choice.entropy()).sum() / len(rows)
+            loss.backward()
         nn.utils.clip_grad_norm_(policy.parameters(), 0.5)
         optimizer.step()
 
 
-def report(stage):
-    """Export the policy as a tier, and measure it."""
+def measure(stage):
+    """Export the policy as a tier, and play it against club."""
     fh_train.export_policy(policy, args.out)
-    margin = fh_eval.duplicate(args.out, "club", deals=args.deals, seed=1).margin
-    print(f"after {stage}: {margin} points a hand against club", flush=True)
+    result = fh_eval.duplicate(args.out, "club", deals=args.deals, seed=1)
+    print(f"after {stage}: {result.margin} points a hand against club", flush=True)
+    return result.outcomes
 
 
-batch = fh_env.Batch(args.tables, seed=args.seed, episode="hand")
+rng = np.random.default_rng(args.seed)
 policy = Policy()
-# The critic sees every card, and values the hand for South's side.
-critic = nn.Sequential(nn.Linear(fh_env.STATE_SIZE, 64), nn.ReLU(), nn.Linear(64, 64), nn.ReLU(), nn.Linear(64, 1))
-optimizer = torch.optim.Adam([{"params": policy.parameters()}, {"params": critic.parameters()}], lr=1e-3)
-
 imitate()
-report("imitation")
+before = measure("imitation")
 
+optimizer = torch.optim.Adam(policy.parameters())
 for update in range(args.updates):
-    # The policy's steps grow while the critic is new, and then fade.
-    share = update / args.updates
-    optimizer.param_groups[0]["lr"] = args.learning_rate * min(10 * share, 1 - share)
-    moves = collect()
-    advantages, returns = judge(moves)
-    learn(moves, advantages, returns)
-report("self-play")
+    optimizer.param_groups[0]["lr"] = args.learning_rate * (1 - update / args.updates)
+    learn(*collect())
+after = measure("self-play")
+print(f"self-play gained {mean_of(after - before)} on the same deals")

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.integration
         ("torchrl_rollout.py", r"hand 3: \d+ moves"),
         ("maskable_ppo.py --hands 50 --decisions 1 --tables 8 --deals 10", r"after PPO: [+-]\d+"),
         ("nfsp.py 15 2", r"against random"),
-        ("selfplay_ppo.py --tables 16 --imitation-steps 5 --updates 2 --deals 10", r"after self-play: [+-]\d+"),
+        ("selfplay_ppo.py --tables 16 --imitation-steps 5 --updates 2 --deals 10", r"self-play gained [+-]\d+"),
     ],
 )
 def test_example(command, ending, monkeypatch, capsys, tmp_path):
