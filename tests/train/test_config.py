@@ -109,7 +109,7 @@ def test_a_recipe_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("version = 2\nhands = 9\nminutes = 1", "not in both"),
         ("[stages]\nname = 'a'", "in double brackets"),
         ("[[stages]]\nname = 'a'", "stage 1: .*hands"),
-        ("[[stages]]\nname = '../a'\nhands = 9", "stage 1: name should match"),
+        ("[[stages]]\nname = '../a'\nhands = 9", "stage 1: its name is also a file"),
         ("[[stages]]\nname = 'a'\nhands = 9\nseed = 1", "seed holds for the whole run"),
         ("[[stages]]\nname = 'a'\nhands = 9\nepsilon = 1", "epsilon is a setting of dmc, and the algorithm is forks"),
         ("[[stages]]\nname = 'a'\nhands = 9\n" * 2, "two stages are called a"),

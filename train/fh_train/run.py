@@ -60,6 +60,8 @@ def start(run: Path, config: Config, console: Console | None = None, callback: C
         stack.enter_context(_lock(run))
         _check_unused(run)
         checkpoint.save(run, state)
+        if config.init:
+            checkpoint.keep_start(run, state)
         return state
 
     return _train(run, prepare, console or _plain_console(), callback)

@@ -40,7 +40,7 @@ def _complaint(error: ValidationError) -> str:
         return str(problem["ctx"]["error"])
     name = ".".join(map(str, problem["loc"]))
     if problem["type"] == "missing":
-        return f"the setting {name} has no default, so it must be given"
+        return f"{name} must be given"
     demand = problem["msg"].partition(", unable")[0].partition(", got")[0]
     return f"{name} {demand.removeprefix('Input ').removeprefix('String ')}, not {problem['input']!r:.60}"
 

@@ -3,10 +3,11 @@
 import dataclasses
 import difflib
 import math
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from fh_env import Rules
 from fh_train.algorithms.registry import BUILT_IN_SETTINGS, own_settings, settings_of
@@ -20,8 +21,15 @@ NATURAL_WEIGHT = 0.01  # The default under the restriction "natural".
 
 
 class _Heading(Settings):
-    name: str = Field(pattern=r"^[\w-]{1,40}$")  # It also names a file.
+    name: str
     hands: int = Field(ge=1, le=10**15)
+
+    @field_validator("name")
+    @classmethod
+    def _can_name_a_file(cls, name: str) -> str:
+        if not re.fullmatch(r"[\w-]{1,40}", name):
+            raise ConfigError(f"its name is also a file's, so give up to 40 letters, digits, - and _, not {name!r:.60}")
+        return name
 
 
 @dataclasses.dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fh_env.support.files import open_text
+from fh_env.support.words import printable
 from fh_train.config import Config
 from fh_train.errors import ConfigError
 from fh_train.storage.migrations import recipe_from_version_1
@@ -81,6 +82,10 @@ def _hint_for(text: str) -> str:
         return ". Put a Windows path in single quotes"
     if set(text) & set("“”‘"):
         return ". Use straight quotes, and not a word processor's curly ones"
+    if "\N{NO-BREAK SPACE}" in text:
+        return ". It has a no-break space: type a plain one"
+    if "```" in text:
+        return ". Take away the lines of backticks"
     return ""
 
 
@@ -93,7 +98,9 @@ def _with_plain_names(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def _of_this_version(settings: dict[str, Any]) -> dict[str, Any]:
     """A recipe that gives no version and has no stages may have been written for version 1."""
-    version = settings.pop("version", RECIPE_VERSION if "stages" in settings else 1)
-    if version not in (1, RECIPE_VERSION):
-        raise ConfigError(f"this release reads recipes of versions 1 and {RECIPE_VERSION}, not {version!r:.20}")
-    return recipe_from_version_1(settings) if version == 1 else settings
+    version = str(settings.pop("version", RECIPE_VERSION if "stages" in settings else 1)).removesuffix(".0")
+    if version not in ("1", str(RECIPE_VERSION)):
+        raise ConfigError(
+            f"this release reads recipes of versions 1 and {RECIPE_VERSION}, not {printable(version):.20}"
+        )
+    return recipe_from_version_1(settings) if version == "1" else settings

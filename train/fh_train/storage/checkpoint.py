@@ -16,6 +16,7 @@ FORMAT = "fh-env checkpoint"
 CHECKPOINT_VERSION = 4
 MAX_CHECKPOINT_BYTES = 8 * 2**30
 NEWEST, PREVIOUS = "checkpoint.pt", "checkpoint-previous.pt"
+START = "start.pt"
 
 _PARTS = (
     *("config", "records", "commits"),
@@ -40,6 +41,11 @@ def save(run: Path, state: State) -> None:
 def keep_stage(run: Path, name: str, state: State) -> None:
     """Keep the end of a stage in a file of its own, which can be exported or trained on from."""
     _write(run / f"stage-{name}.pt", state)
+
+
+def keep_start(run: Path, state: State) -> None:
+    """Keep the state that a run began in, which its `init` may not hold for ever."""
+    _write(run / START, state)
 
 
 def load(source: Path, warn: Callable[[str], None] = print) -> State:
