@@ -92,7 +92,7 @@ def test_processes_that_outnumber_the_gpus_share_them(monkeypatch):
 
 @pytest.mark.parametrize(
     ("settings", "processes"),
-    [({"tables": 4096}, 8), ({"tables": 512}, 2), ({"tables": 64}, 1), ({"threads": 1}, 1), ({"processes": 3}, 3)],
+    [({"tables": 8192}, 8), ({"tables": 1024}, 2), ({}, 1), ({"tables": 1024, "threads": 1}, 1), ({"processes": 3}, 3)],
 )
 def test_a_run_takes_a_process_for_each_core_that_it_can_keep_busy(monkeypatch, settings, processes):
     monkeypatch.setattr(local, "cores", lambda: 8)

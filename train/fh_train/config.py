@@ -68,7 +68,7 @@ class Config(StageSettings):
     """End by writing the network as tier.onnx, in the run's folder."""
 
     processes: int = Field(0, ge=0, le=1024)
-    """The processes to train in. 0 gives one to each core, unless `threads` is set."""
+    """The processes to train in. 0 gives one to each core that `tables` can keep busy, unless `threads` is set."""
     threads: int = Field(0, ge=0, le=1024)
     """The threads in each process. 0 shares out the cores."""
     device: str = "cpu"

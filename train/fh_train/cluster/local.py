@@ -15,7 +15,7 @@ from fh_train.cluster.group import Group, PeerLost, joined
 from fh_train.config import Config
 from fh_train.stages import Stage
 
-FEWEST_TABLES = 256  # for each process. With fewer, they spend longer on sharing gradients than they save.
+FEWEST_TABLES = 512  # for each process. With fewer, threads do as well, and take no time to start.
 READY = b"ready\n"
 
 _RENDEZVOUS = ".rendezvous"
@@ -38,7 +38,7 @@ def processes_for(config: Config, stages: list[Stage]) -> int:
     is_in_a_script = any(name.startswith("__main__:") for name in imported)  # No other process can import that.
     if config.threads or config.device != "cpu" or is_in_a_script or sys.platform == "win32":
         return 1
-    tables = min(stage.settings.tables for stage in stages)
+    tables = max(stages, key=lambda stage: stage.weight).settings.tables
     return max(min(cores(), tables // FEWEST_TABLES), 1)
 
 
