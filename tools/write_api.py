@@ -53,6 +53,12 @@ def page() -> str:
     return "\n".join(parts)
 
 
+@functools.cache
+def _listed() -> set[str]:
+    """Where each public name is defined."""
+    return {module[str(name)].canonical_path for module in public_modules() for name in module.exports or ()}
+
+
 def _modules_in(module: griffe.Module) -> Iterator[griffe.Module]:
     yield module
     for _, child in sorted(module.members.items()):
@@ -66,9 +72,10 @@ def _section(thing: Any) -> list[str]:
         parts.append(f"`{_signature(thing)}`\n")
     parts.append(_docstring(thing) + "\n")
     if thing.is_class:
+        parts += [f"It is a kind of `{base.name}`.\n" for base in thing.resolved_bases if base.path in _listed()]
         lines = [f"- `{_signature(member)}`{_summary(member)}" for member in _members(thing)]
         if lines:
-            parts.append("\n".join(lines) + "\n")
+            parts += ["Its members:\n", "\n".join(lines) + "\n"]
     return parts
 
 
@@ -77,10 +84,9 @@ def _members(kind: Any) -> Iterator[Any]:
 
     An attribute that is only set in a method counts if it has a docstring.
     """
-    listed = {module[str(name)].canonical_path for module in public_modules() for name in module.exports or ()}
     for name, member in kind.all_members.items():
         owner = member.canonical_path.rpartition(".")[0]
-        is_listed_elsewhere = owner != kind.canonical_path and owner in listed
+        is_listed_elsewhere = owner != kind.canonical_path and owner in _listed()
         is_declared = member.has_docstring or "class-attribute" in member.labels
         if is_declared and not is_listed_elsewhere and not name.startswith(("_", "model_config")):
             yield member
