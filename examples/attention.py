@@ -11,7 +11,9 @@ from torch import nn
 import fh_env
 from fh_train import SuitFeatures
 
-WIDTH, HEADS, HEAD_WIDTH = 64, 2, 16
+WIDTH = 64
+HEADS = 2
+HEAD_WIDTH = 16
 MOVES, SEATS, STAGES = fh_env.HISTORY_TOKENS
 LONGEST = 60  # Later moves are left out. Very few hands have any.
 

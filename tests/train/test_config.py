@@ -32,17 +32,18 @@ def test_the_expert_recipe_needs_no_trained_network_under_any_preset(preset):
     assert set().union(*(stage.settings.agents for stage in stages)) == {"club"}
     assert stages[0].settings.imitation == 1
     assert stages[-1].settings.has_exploiter
+    assert stages[-1].settings.specialists == 2 + PRESETS[preset].open_misere
     assert any(stage.settings.needs_misere for stage in stages) == PRESETS[preset].open_misere
 
 
 @pytest.mark.parametrize(
-    ("length", "hands"),
-    [({}, [100, 300]), ({"scale": 0.5}, [50, 150]), ({"hands": 800}, [200, 600]), ({"iterations": 8}, [20, 60])],
+    ("length", "lengths"),
+    [({}, [100, 300]), ({"scale": 0.5}, [50, 150]), ({"hands": 800}, [200, 600]), ({"iterations": 8}, [2, 6])],
 )
-def test_one_setting_scales_every_stage(length, hands):
+def test_one_setting_scales_every_stage(length, lengths):
     config = Config(tables=10, stages=[{"name": "a", "hands": 100}, {"name": "b", "hands": 300}]).updated(length)
-    assert [stage.hands for stage in plan(config)] == hands
-    assert [stage.seconds for stage in plan(config.updated({"minutes": 2, "scale": 1}))] == [30, 90]
+    assert [stage.length for stage in plan(config)] == lengths
+    assert [stage.length for stage in plan(config.updated({"minutes": 2}))] == [30, 90]
 
 
 def test_a_stage_overrides_the_recipe_and_a_flag_overrides_both():
@@ -68,7 +69,7 @@ def test_a_first_version_recipe_keeps_its_meaning(tmp_path):
     old = "version = 1\nrules = 'american'\ninit = 'expert-v1'\ninit_rules = 'three_player'\ndrills = 2\n"
     config = recipe(tmp_path, old + "minutes = 3\niterations = 5\ngae_lambda = 0.9")
     assert config.init.endswith("expert-v1-three_player.onnx")
-    assert (plan(config)[0].seconds, plan(config)[0].settings.defences) == (180, 2)
+    assert (plan(config)[0].length, plan(config)[0].settings.defences) == (180, 2)
     assert plan(config.updated({"algorithm": "ppo"}))[0].settings.gae_lambda == 0.9
 
 
@@ -149,6 +150,8 @@ def test_a_mix_gives_shares():
         (["--algorithm", "ppo", "--focus", "tricks"], "focus is a setting of forks, and the algorithm is ppo"),
         (["--set", "depth"], "write --set NAME=VALUE"),
         (["--opponents", "clubb"], "no agent called 'clubb'"),
+        (["--teacher", "self"], "no agent called 'self'"),
+        (["--init", "adept", "--width", "128"], "init brings its own width, which is 64"),
         (["--init", "club"], "has no network"),
         (["--device", "abacus"], "device 'abacus'"),
         (["--resume"], "no run to resume"),

@@ -62,6 +62,7 @@ def test_an_attack_reports_its_gain_and_not_the_strength_that_it_began_with(tmp_
     assert abs(attack["gain"]["mean"]) < 20
     assert attack["gain"]["error"] < attack["after"]["error"]
     assert f"gain, paired     {attack['gain']['mean']:+.1f}" in fh(capsys, *command, "--resume")
+    assert "attacks beginner" in fh(capsys, "exploit", "club", "--run", tmp_path, "--resume")
 
 
 def test_curves_gather_the_seeds_of_each_method(tmp_path, smoke, quiet, capsys):

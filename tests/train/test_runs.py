@@ -6,6 +6,7 @@ import signal
 import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from rich.console import Console
@@ -117,6 +118,18 @@ def test_a_full_disk_ends_a_run_with_the_way_to_go_on(folder, monkeypatch, capfd
     assert not list(folder.glob("*.part"))
 
 
+def test_a_run_of_so_many_iterations_keeps_its_place_when_its_tables_change(folder, quiet):
+    trainer = runs.resume(folder, {"iterations": 8, "tables": 8, "export": False}, quiet)
+    assert (trainer.iteration, trainer.hands) == (8, 6 * 64 + 2 * 8)
+
+
+def test_settings_from_a_numpy_sweep_are_saved_as_plain_numbers(tmp_path, quiet):
+    swept = {"branching": np.float64(1.5), "learning_rate": np.float64(1e-3), "tables": np.int64(8)}
+    config = Config(stages=[{"name": "only", "hands": 8}], width=8, evaluations=0, export=False, **swept)
+    runs.start(tmp_path, config, quiet)
+    assert runs.resume(tmp_path, console=quiet).stage.settings.branching == 1.5
+
+
 def test_a_run_that_is_made_longer_does_not_keep_its_old_tier(folder, quiet):
     assert (folder / runs.TIER).exists()
     runs.resume(folder, {"iterations": 7, "export": False}, quiet)
@@ -134,6 +147,7 @@ def test_resuming_refuses_another_recipe_and_names_the_difference(folder, tmp_pa
 def test_a_run_that_had_no_recipe_checks_one_against_its_settings(tmp_path, quiet):
     runs.start(tmp_path, Config(iterations=1, tables=8, width=8, evaluations=0, export=False), quiet)
     runs.resume(tmp_path, console=quiet, recipe=Config(tables=8, teacher="club"))
+    runs.resume(tmp_path, {"tables": 8}, quiet, recipe=Config(tables=64))
     with pytest.raises(ConfigError, match="teacher is 'beginner' in the recipe, and 'club' in the run"):
         runs.resume(tmp_path, console=quiet, recipe=Config(teacher="beginner"))
 
@@ -244,7 +258,7 @@ def test_a_collapse_to_passing_is_reported_at_once(tmp_path, smoke):
 
 def test_training_starts_from_a_run_or_its_tier(tmp_path, smoke, quiet, finished, tier_path):
     for n, source in enumerate([finished[0], tier_path]):
-        runs.start(tmp_path / str(n), smoke.updated({"init": str(source), "iterations": 1, "width": 8}), quiet)
+        runs.start(tmp_path / str(n), smoke.updated({"init": str(source), "iterations": 1}), quiet)
         first = checkpoint.load(tmp_path / str(n) / checkpoint.PREVIOUS)
         assert same_weights(first["network"], finished[1].network.state_dict())
 

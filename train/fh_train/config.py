@@ -92,11 +92,11 @@ class Config(StageSettings):
     def updated(self, changes: Mapping[str, Any]) -> "Config":
         """A copy with some settings changed in every stage, as flags change a recipe.
 
-        A new length replaces the old, in whatever unit. New rules drop the settings that mean nothing under them.
+        A new length replaces the old one and its scale. New rules drop the settings that mean nothing under them.
         """
         outdated = set(changes)
         if outdated & set(LENGTHS):
-            outdated.update(LENGTHS)
+            outdated.update(LENGTHS, ["scale"])
         if "rules" in changes:
             outdated.update(meaningless_under(Rules.of(Config(rules=changes["rules"]).rules)))
         given = _without(self.given, outdated)

@@ -62,6 +62,7 @@ def first_network(config: Config) -> tuple[Config, nn.Module]:
     network = source.network
     if type(network) is Network:
         network = network.split(plan(config)[0].settings.specialists)
+        config = Config(**config.given | {"specialists": network.shape.specialists})
     for setting, number in _SPECIALIST_FROM.items():
         if not getattr(config, setting):
             continue
@@ -77,7 +78,11 @@ def first_network(config: Config) -> tuple[Config, nn.Module]:
 def _inheriting(config: Config, source: Config) -> Config:
     if config.model not in ("", source.model):
         raise ConfigError(f"init holds {source.model or 'the built-in network'}, but model is {config.model}")
-    inherited = {"model": source.model, **model_settings(source).model_dump()}
+    inherited = {"model": source.model, **model_settings(source).model_dump(mode="json")}
+    for name, value in model_settings(Config(**inherited | config.given | {"model": source.model})):
+        is_from_the_recipe = config.given.get(name) == (config.recipe or {}).get(name)
+        if value != getattr(model_settings(source), name) and not is_from_the_recipe:
+            raise ConfigError(f"init brings its own {name}, which is {inherited[name]!r}, so it cannot be {value!r}")
     return Config(**{name: getattr(source, name) for name in _INHERITED_UNLESS_GIVEN} | config.given | inherited)
 
 

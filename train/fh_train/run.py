@@ -56,6 +56,8 @@ def start(run: Path, config: Config, console: Console | None = None, callback: C
         _check_unused(run)
         _check_usable(config)
         state = first_state(config)
+        if config.init:
+            _check_usable(Config(**state["config"]))  # Again, with what it has inherited.
         run.mkdir(parents=True, exist_ok=True)
         stack.enter_context(_lock(run))
         _check_unused(run)
@@ -87,7 +89,7 @@ def resume(
         stack.enter_context(_lock(run))
         state = checkpoint.load(run, console.print)
         before = Config(**state["config"])
-        found = differences(recipe, before) if recipe else []
+        found = differences(recipe, before, changes or {}) if recipe else []
         if found:
             raise ConfigError(
                 f"{run} began with another recipe: {'; '.join(found[:5])}."

@@ -8,7 +8,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from fh_agents.registry import IMPORT_PATH
 from fh_train.errors import ConfigError
 
-SELF, POOL, EXPLOITER = "self", "pool", "exploiter"
+SELF = "self"
+POOL = "pool"
+EXPLOITER = "exploiter"
 OWN_PLAYERS = SELF, POOL, EXPLOITER
 BUILT_IN_ALGORITHMS = "forks", "ppo", "dmc", "auction"
 
@@ -137,7 +139,8 @@ class StageSettings(Settings):
     @property
     def agents(self) -> set[str]:
         """The names of the agents that the learner meets, other than the run's own networks."""
-        return {*self.mix("partner"), *self.mix("opponents"), self.teacher} - set(OWN_PLAYERS)
+        players = {*self.mix("partner"), *self.mix("opponents")} - set(OWN_PLAYERS)
+        return players | {self.teacher}
 
     @property
     def has_exploiter(self) -> bool:

@@ -5,7 +5,7 @@ import difflib
 import math
 import re
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
@@ -40,15 +40,10 @@ class Stage:
     settings: StageSettings
     weight: int
     """Its hands as the recipe gives them. The stages share the run's length in these proportions."""
-    hands: int = 0
-    """Its length, which is a whole number of iterations. It is 0 in a run by the clock."""
-    seconds: float = 0.0
-    """Its length in a run by the clock."""
-
-    @property
-    def length(self) -> float:
-        """Its hands or its seconds, whichever the run goes by."""
-        return self.hands or self.seconds
+    unit: Literal["hands", "iterations", "seconds"] = "hands"
+    """What the run goes by."""
+    length: float = 0
+    """Its length in that unit. Hands come to a whole number of iterations."""
 
 
 def plan(config: Config) -> list[Stage]:
@@ -61,7 +56,7 @@ def plan(config: Config) -> list[Stage]:
     stages: list[Stage] = []
     for number, own in enumerate(written, 1):
         try:
-            stages.append(_stage(config, own, is_continuing=bool(config.init or stages)))
+            stages.append(_stage(config, own, stages[-1] if stages else None))
         except ConfigError as error:
             if not config.stages:
                 raise
@@ -81,12 +76,14 @@ def model_settings(config: Config) -> Settings:
 
 def spelled_out(config: Config) -> Config:
     """The same run with every default written down, so that it stays the same when a later release changes one."""
-    given = config.given | model_settings(config).model_dump()
+    given = _only(config.given, Config.model_fields) | model_settings(config).model_dump(mode="json")
     stages = plan(config)
     if not config.stages:
         length = {} if any(given.get(name) for name in LENGTHS) else {"hands": DEFAULT_HANDS}
-        return Config(**given | length | stages[0].settings.model_dump())
-    written = [{"name": stage.name, "hands": stage.weight, **stage.settings.model_dump()} for stage in stages]
+        return Config(**given | length | stages[0].settings.model_dump(mode="json"))
+    written = [
+        {"name": stage.name, "hands": stage.weight, **stage.settings.model_dump(mode="json")} for stage in stages
+    ]
     return Config(**given | {"stages": written})
 
 
@@ -102,7 +99,7 @@ def _algorithm_in(config: Config, own: Mapping[str, Any]) -> str:
     return StageSettings(algorithm=own.get("algorithm", config.algorithm)).algorithm
 
 
-def _stage(config: Config, own: Mapping[str, Any], is_continuing: bool) -> Stage:
+def _stage(config: Config, own: Mapping[str, Any], previous: Stage | None) -> Stage:
     heading = _Heading(**_only(own, _Heading.model_fields))
     algorithm = _algorithm_in(config, own)
     kind = settings_of(algorithm)
@@ -112,7 +109,7 @@ def _stage(config: Config, own: Mapping[str, Any], is_continuing: bool) -> Stage
         raise ConfigError(f"{min(misplaced)} holds for the whole run, so it belongs above the first [[stages]]")
     _check_known(own, {*kind.model_fields, *_Heading.model_fields}, algorithm)
 
-    defaults = dict(kind.CONTINUING) if is_continuing else {}
+    defaults = dict(kind.CONTINUING) if config.init or previous else {}
     if "natural" in config.restriction_names:
         defaults["natural_weight"] = NATURAL_WEIGHT
     given = _only(config.given | dict(own), kind.model_fields)
@@ -124,8 +121,8 @@ def _stage(config: Config, own: Mapping[str, Any], is_continuing: bool) -> Stage
     fitted: dict[str, Any] = {"coaching": min(settings.coaching, 1 - settings.imitation)}
     if rules.sides == rules.seats:
         fitted["partner"] = SELF
-    if not rules.open_misere:
-        fitted["specialists"] = min(settings.specialists, 2)
+    specialists = max(settings.specialists, previous.settings.specialists if previous else 1)  # None is ever lost.
+    fitted["specialists"] = specialists if rules.open_misere else min(specialists, 2)
     return Stage(heading.name, settings.model_copy(update=fitted), heading.hands)
 
 
@@ -173,13 +170,19 @@ def _with_lengths(config: Config, stages: list[Stage]) -> list[Stage]:
     total = sum(stage.weight for stage in stages)
     timed = []
     for stage in stages:
-        share, tables = config.scale * stage.weight / total, stage.settings.tables
+        share = config.scale * stage.weight / total
+        tables = stage.settings.tables
         if config.minutes:
-            timed.append(dataclasses.replace(stage, seconds=share * 60 * config.minutes))
+            timed.append(dataclasses.replace(stage, unit="seconds", length=share * 60 * config.minutes))
+        elif config.iterations:
+            timed.append(dataclasses.replace(stage, unit="iterations", length=_whole(share * config.iterations)))
         else:
-            iterations = share * (config.iterations or (config.hands or total) / tables)
-            timed.append(dataclasses.replace(stage, hands=tables * max(math.ceil(round(iterations, 6)), 1)))
+            timed.append(dataclasses.replace(stage, length=tables * _whole(share * (config.hands or total) / tables)))
     return timed
+
+
+def _whole(iterations: float) -> int:
+    return max(math.ceil(round(iterations, 6)), 1)
 
 
 def _only(settings: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:

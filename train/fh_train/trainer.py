@@ -8,6 +8,7 @@ import collections
 import contextlib
 import copy
 import dataclasses
+import json
 import time
 from collections.abc import Iterator
 from typing import Self
@@ -114,7 +115,7 @@ class Trainer:
         """All that a checkpoint holds."""
         helpers = {name: None if helper is None else helper.state_dict() for name, helper in self._helpers().items()}
         return helpers | {
-            "config": self.config.given,
+            "config": json.loads(self.config.model_dump_json(exclude_unset=True)),  # Only plain values load again.
             "records": [dataclasses.asdict(record) for record in self.records],
             "commits": self.commits,
             "network": self.network.state_dict(),
@@ -153,8 +154,7 @@ class Trainer:
     @property
     def stage_progress(self) -> float:
         """How far the stage has come, from 0 to 1."""
-        record = self.records[-1]
-        return min((record.hands if self.stage.hands else record.seconds) / self.stage.length, 1)
+        return min(getattr(self.records[-1], self.stage.unit) / self.stage.length, 1)
 
     @property
     def progress(self) -> float:
@@ -174,7 +174,8 @@ class Trainer:
             self._next_stage()
         clocks = _Clocks()
         iteration = self._next_iteration()
-        settings, rng = iteration.settings, iteration.rng
+        settings = iteration.settings
+        rng = iteration.rng
         activity, algorithm = self._algorithm_for(iteration)
 
         tables = iteration.deal(self.group.share_of(settings.tables), settings.forced, settings.unusual)
@@ -200,7 +201,8 @@ class Trainer:
         with seeded_torch(self.config.seed):
             critic = Critic(self.rules) if needs_critic else None
             auxiliary = self.algorithm.auxiliary_network(self.rules)
-        restrictions, learns_beliefs = self.config.restriction_names, settings.belief_weight > 0
+        restrictions = self.config.restriction_names
+        learns_beliefs = settings.belief_weight > 0
         self.learner = Learner(self.network, critic, auxiliary, restrictions, learns_beliefs, self.config.prune_equals)
         self.learner.to(self.device)
         self.exploiter = copy.deepcopy(self.network) if settings.has_exploiter else None
@@ -209,7 +211,8 @@ class Trainer:
 
     def _next_stage(self) -> None:
         """The optimisers, the pool and the exploiter start afresh. The same algorithm keeps its other networks."""
-        earlier, algorithm = self.learner, self.algorithm
+        earlier = self.learner
+        algorithm = self.algorithm
         self.records.append(StageRecord(self.stages[len(self.records)].name))
         self._begin_stage(self.network)
         if self.algorithm is algorithm:
@@ -219,7 +222,9 @@ class Trainer:
 
     def _next_iteration(self) -> Iteration:
         """In its own turn the exploiter learns, free to bid as it likes, against a pool of just the run's network."""
-        record, settings, learner = self.records[-1], self.stage.settings, self.learner
+        record = self.records[-1]
+        settings = self.stage.settings
+        learner = self.learner
         is_imitating = self.stage_progress < settings.imitation
         if not is_imitating and (not self.pool or record.iterations % settings.pool_period == 0):
             self.pool.append(copy.deepcopy(self.network))
@@ -232,8 +237,8 @@ class Trainer:
 
         rng = np.random.default_rng([self.config.seed, self.group.rank, self.iteration])
         players = Players(self.rules, self.agents, pool, exploiter, rng)
-        progress, house_share = self.stage_progress, self.config.house_share
-        return Iteration(self.rules, settings, learner, players, progress, record.hands, rng, house_share)
+        house_share = self.config.house_share
+        return Iteration(self.rules, settings, learner, players, self.stage_progress, record.hands, rng, house_share)
 
     def _algorithm_for(self, iteration: Iteration) -> tuple[str, Algorithm]:
         if iteration.progress < iteration.settings.imitation:

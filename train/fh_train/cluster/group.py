@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import datetime
 import os
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -16,6 +17,9 @@ from fh_env import FhError
 from fh_train.errors import ConfigError, TrainingError
 
 Result = TypeVar("Result")
+
+# The others wait while the leader evaluates, which may take hours. One that dies is noticed at once.
+_PATIENCE = datetime.timedelta(days=7)
 
 
 class PeerLost(TrainingError):
@@ -98,7 +102,7 @@ def joined(**rendezvous: Any) -> Iterator[Group]:
         yield Group()
         return
     with _expecting_peers():
-        dist.init_process_group("gloo", **rendezvous)
+        dist.init_process_group("gloo", timeout=_PATIENCE, **rendezvous)
     try:
         yield Group(dist.get_world_size(), dist.get_rank())
     finally:

@@ -26,7 +26,7 @@ class Evaluation(NamedTuple):
     log_probs: Tensor
     """The policy, as `[n, action]`. A move that is illegal, barred or the higher of equals has about -10,000."""
     unrestricted_log_probs: Tensor
-    """The same, as it would be if no call were barred."""
+    """The policy as it would be if no call were barred."""
     values: Tensor | None
     """What the rest of each hand is expected to bring, in points, if the learner has a value head or a critic."""
     belief_losses: Tensor | None

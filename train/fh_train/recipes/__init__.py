@@ -28,12 +28,18 @@ def read_recipe(recipe: str) -> Config:
         raise ConfigError(f"{path}: {error}") from None
 
 
-def differences(recipe: Config, run: Config) -> list[str]:
-    """How a recipe differs from the one that a run began with, or from the run's own settings if it had none."""
-    new = _by_place(recipe.recipe or recipe.given)
+def differences(recipe: Config, run: Config, flags: Mapping[str, Any]) -> list[str]:
+    """How a recipe differs from the one that a run began with.
+
+    If the run kept none, the recipe is compared with its settings, once `flags` have had their say.
+    """
     if run.recipe is None:
-        old = {place: value for place, value in _by_place(run.model_dump()).items() if place in new}
+        settings = _by_place(run.model_dump())
+        compared = settings.keys() - {"recipe", *flags}
+        new = {place: value for place, value in _by_place(recipe.updated(flags).given).items() if place in compared}
+        old = {place: settings[place] for place in new}
     else:
+        new = _by_place(recipe.recipe or recipe.given)
         old = _by_place(run.recipe)
     return [
         f"{place} is {_shown(new, place)} in the recipe, and {_shown(old, place)} in the run"

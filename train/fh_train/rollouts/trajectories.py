@@ -56,7 +56,10 @@ def collect_trajectories(
     if seating is None:
         seating = iteration.seating(len(tables), coach_opposes=True)
     nothing = np.arange(0)
-    positions, hands, actions, log_probs = [take(tables, nothing)], [nothing], [nothing], [np.empty(0, np.float32)]
+    positions = [take(tables, nothing)]
+    hands = [nothing]
+    actions = [nothing]
+    log_probs = [np.empty(0, np.float32)]
 
     def sample(tables: Tables, where: Indices) -> tuple[Indices, NDArray[np.float32]]:
         draws = iteration.draw(tables, where)
