@@ -14,6 +14,8 @@ from fh_env.support.estimate import Estimate
 from fh_eval.arena.results import Floats
 from fh_eval.errors import ArenaError
 
+__all__ = ["over_seeds_and_deals"]
+
 _RESAMPLES_OF_DEALS = 1000
 _SEED_DRAWS_FOR_EACH = 20  # The tails of Student's t take many draws to pin down.
 _MOST_INDICES_AT_ONCE = 2**20
