@@ -76,7 +76,7 @@ def test_four_browsers_finish_a_match_across_a_dropped_connection_and_a_restart(
         host, phone, wanderer, _ = pages
         match_id, links = invite(host, ["West", "North", "East"], target=100)
         unseeded = saves.match(match_id)
-        saves.keep(dataclasses.replace(unseeded, seed=4, hands=Match.begin(unseeded.setup, 4).hands))
+        saves.keep(dataclasses.replace(unseeded, seed=0, hands=Match.begin(unseeded.setup, 0).hands))
         host.reload()
         for page, link, name in zip(pages[1:], links, NAMES[1:], strict=True):
             join(page, link, name)
@@ -89,10 +89,10 @@ def test_four_browsers_finish_a_match_across_a_dropped_connection_and_a_restart(
         for page in [*pages[first_caller:], *pages[:first_caller]]:  # A hand that is thrown in is a cheap one.
             page.click('[data-awaits="you"] [data-move="PASS"]')
         phone.wait_for_selector(".result")
-        play_until(lambda match: len(match.game.plays) == 6)
+        play_until(lambda match: len(match.game.plays) == 3)
         wanderer.goto("about:blank")
         wanderer.goto(links[1])  # Their own invitation leads back to their seat.
-        acknowledged = play_until(lambda match: len(match.game.plays) == 14)
+        acknowledged = play_until(lambda match: len(match.game.plays) == 7)
     expect(phone.locator(".offline")).to_have_text("Reconnecting…")
 
     with fh_serve("--port", port):
@@ -175,7 +175,7 @@ def test_a_participant_goes_from_consent_to_thanks(visit, server):
         make_turn(page, hall.saves.match(page.url.rpartition("/")[2]).game, club)
     expect(page.locator(".result :is(a, button)")).to_have_text(["Finish the sitting"])
     button(page, "Finish the sitting").click()
-    page.get_by_label("4").check()
+    page.get_by_role("radio", name="4").check()
     button(page, "Send").click()
     expect(page.locator(".prose")).to_contain_text("Thank you")
 
