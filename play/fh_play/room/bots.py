@@ -40,8 +40,8 @@ class _Run:
 class Bots:
     """The agents of every match. A slow or stuck one holds up only its own table.
 
-    Matches whose agents are quick take turns in one thread, since many threads would spend their time fighting over
-    the interpreter. Any other match has a thread of its own.
+    Each match's agents think in a thread of their own. A busy server sets `call_soon` to its event loop's, and quick
+    agents then move on that loop, since many threads would spend their time fighting over the interpreter.
 
     `read` returns a match by its id. `save` keeps an agent's move, given the match before and after it, unless the
     match has changed meanwhile. `report` is told why a match's agents cannot go on.
@@ -54,13 +54,13 @@ class Bots:
         save: Callable[[Match, Match], None],
         report: Callable[[str, FhError], None],
     ) -> None:
+        self.call_soon: Callable[..., object] | None = None
         self._roster = roster
         self._read = read
         self._save = save
         self._report = report
         self._lock = threading.Lock()
         self._runs: dict[str, _Run] = {}
-        self._quick_runs = collections.deque[tuple[str, _Run]]()
         self._seated = collections.OrderedDict[str, _Seated]()
         self._allowances = weakref.WeakValueDictionary[str, threading.Semaphore]()
 
@@ -84,22 +84,12 @@ class Bots:
 
     def _start(self, match: Match, run: _Run) -> None:
         names = [name for name in match.setup.agents if name is not None]
-        if all(map(is_quick, names)) and not match.setup.watching:  # A watched match plays a whole hand at once.
-            self._quick_runs.append((match.id, run))
-            if len(self._quick_runs) == 1:
-                threading.Thread(target=self._work_in_turn, daemon=True).start()
+        is_brief = all(map(is_quick, names)) and not match.setup.watching  # A watched match plays a whole hand at once.
+        if is_brief and self.call_soon is not None:
+            self.call_soon(self._work, match.id, run)
         else:
             allowance = self._allowances.setdefault(match.owner, threading.Semaphore(THINKING_FOR_ONE_VISITOR))
             threading.Thread(target=self._work_apart, args=[match.id, run, allowance], daemon=True).start()
-
-    def _work_in_turn(self) -> None:
-        """Do the quick runs until none is left. Each stays in the queue meanwhile, so that no second thread starts."""
-        is_any_left = True
-        while is_any_left:
-            self._work(*self._quick_runs[0])
-            with self._lock:
-                self._quick_runs.popleft()
-                is_any_left = bool(self._quick_runs)
 
     def _work_apart(self, match_id: str, run: _Run, allowance: threading.Semaphore) -> None:
         with allowance:
@@ -140,9 +130,11 @@ class Bots:
                 self._up_to_date(match)
         except AgentError as error:
             self._seated.pop(match_id, None)  # It may have been shown half of a hand's end.
-            if match.is_sitting:  # The error may name the agent, which is for the researcher's eyes alone.
-                print(f"An agent of the study has failed: {printable(error)}", flush=True)
-                raise AgentError("one of the other players cannot go on. Please tell the study's organiser") from error
+            if self._roster.is_public:  # The error may tell of the agent's cards, its files, or a blind arm's name.
+                print(f"An agent has failed: {printable(error)}", flush=True)
+                raise AgentError(
+                    "one of the other players cannot go on. Please tell whoever runs this table"
+                ) from error
             raise
 
     def _after_a_turn(self, match: Match) -> Match:

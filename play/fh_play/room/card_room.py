@@ -5,6 +5,7 @@ import dataclasses
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
 from fh_env import AgentError
 from fh_env.notation.names import SOUTH
@@ -115,7 +116,8 @@ class CardRoom:
             if self.visitor in match.seats:
                 return match
             self._make_room(name)
-            company = _company_of(match).seating(seat, Chair(self.visitor, name))
+            company = _company_of(match)
+            company = company.seating(seat, Chair(self.visitor, name, stood_in=company.chairs[seat].stood_in))
             match = self.hall.keep(match.among(company), match)
         return self.resume(match.id)
 
@@ -139,6 +141,8 @@ class CardRoom:
 
     def forget(self) -> None:
         """Delete all that is kept of the visitor. Their friends' matches go on, without their name."""
+        if not self._saves.knows(self.visitor):
+            return
         with self.hall.transaction():
             for match in self.all_matches():
                 self.hall.unseat(match, self.visitor)
@@ -251,16 +255,20 @@ class CardRoom:
             return entry
         return self._fill_in(page, yours)
 
-    def scorebook(self, abandoned: threading.Event) -> list[Page]:
+    def scorebook(
+        self, abandoned: threading.Event, turn: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext
+    ) -> list[Page]:
         """Return the scorebook's latest pages, oldest first.
 
-        The expert first plays any hands that it has yet to, which can be slow, and stops if `abandoned` is set.
+        The expert first plays any hands that it has yet to, which can be slow, and stops if `abandoned` is set. It
+        plays each inside a `turn`, so that others can be served in between.
         """
         for page in self.pages(PAGES_READ):
             with contextlib.suppress(AgentError):  # This page's hands wait until their agents are at hand.
                 for entry in page.entries.values():
                     if entry.experts is None and not abandoned.is_set():
-                        self._fill_in(page, entry.yours)
+                        with turn():
+                            self._fill_in(page, entry.yours)
         return self.pages(PAGES_READ)
 
     def pages(self, most: int | None = None) -> list[Page]:

@@ -21,6 +21,8 @@ class Chair:
     has_stand_in: bool = False
     is_ready: bool = False
     """Whether the person has asked for the next hand."""
+    stood_in: tuple[int, ...] = ()
+    """The numbers of the hands in which the stand-in has moved for this seat."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -66,6 +68,13 @@ class Company:
     def changing(self, seat: int, **fields: bool) -> "Company":
         """Return the company with some of one chair's flags changed."""
         return self.seating(seat, dataclasses.replace(self.chairs[seat], **fields))  # type: ignore[arg-type]
+
+    def noting_turn_of(self, seat: int, hand: int) -> "Company":
+        """Return the company after an agent has moved for a seat in the hand of that number."""
+        chair = self.chairs.get(seat)
+        if chair is None or hand in chair.stood_in:
+            return self
+        return self.seating(seat, dataclasses.replace(chair, stood_in=(*chair.stood_in, hand)))
 
     def after_the_deal(self) -> "Company":
         """Return the company with nobody ready for a next hand."""

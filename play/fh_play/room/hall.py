@@ -60,7 +60,9 @@ class Hall:
     def unseat(self, match: Match, visitor: str) -> None:
         """Take a visitor out of a match for good. Among friends an agent plays on, and the last to go deletes it."""
         if match.company is not None and len(match.seats) > 1:
-            company = match.company.seating(match.seats[visitor], Chair(has_stand_in=True))
+            seat = match.seats[visitor]
+            vacant = Chair(has_stand_in=not match.is_over, stood_in=match.company.chairs[seat].stood_in)
+            company = match.company.seating(seat, vacant)
             # The match must no longer hold the id of one who has left, so whoever is left owns it.
             heir = next(other for other in match.seats if other != visitor)
             match = self.keep(dataclasses.replace(match.among(company), owner=heir), match)
@@ -72,7 +74,9 @@ class Hall:
 
     def _check_room(self, visitor: str, capacity: Capacity) -> None:
         if not self.saves.knows(visitor) and self.saves.visitor_count() >= capacity.visitors:
-            raise Full("this server has as many visitors as it can take")
+            self.saves.forget_the_empty_handed()
+            if self.saves.visitor_count() >= capacity.visitors:
+                raise Full("this server has as many visitors as it can take")
         if self.saves.database.size() >= capacity.megabytes * 1e6:
             raise Full("this server's storage is full, so nothing new can be begun")
         if self.saves.size_of(visitor) >= capacity.megabytes_each * 1e6:
@@ -97,4 +101,8 @@ class Hall:
         with self.transaction():
             latest = self.saves.match(before.id)
             if latest.turn == before.turn and latest.awaits_bot:
-                self.keep(dataclasses.replace(latest, hands=after.hands, bot_moves=after.bot_moves), latest)
+                company = latest.company
+                if company is not None:
+                    company = company.noting_turn_of(latest.game.view().seat, latest.game.hand_number)
+                moved = dataclasses.replace(latest, hands=after.hands, bot_moves=after.bot_moves, company=company)
+                self.keep(moved, latest)

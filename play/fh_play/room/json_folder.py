@@ -23,11 +23,13 @@ def import_once(saves: Saves) -> None:
     The files are left as they are. A damaged one is passed over with a notice. One that cannot be opened stops the
     import, so that it is tried again at the next start.
     """
-    progress = list(saves.folder.glob("progress.json"))
-    matches = list(saves.folder.glob(f"matches/{_NAMED_BY_ID}"))
-    pages = list(saves.folder.glob(f"scorebook/{_NAMED_BY_ID}"))
     with saves.database.transaction():
-        if saves.fact(_IMPORTED) or not (progress or matches or pages):
+        if saves.fact(_IMPORTED):
+            return
+        progress = _files_in(saves.folder, "progress.json")
+        matches = _files_in(saves.folder / "matches", _NAMED_BY_ID)
+        pages = _files_in(saves.folder / "scorebook", _NAMED_BY_ID)
+        if not (progress or matches or pages):
             return
         saves.enrol(OWNER)
         for path in progress:
@@ -51,6 +53,13 @@ def _passing_over_damage(saves: Saves, path: Path) -> Iterator[None]:
         raise
     except FhError as error:
         saves.give_notice(OWNER, f"{path} could not be read: {error}. It was not imported, and is left as it is.")
+
+
+def _files_in(folder: Path, pattern: str) -> list[Path]:
+    """List a folder's files. `Path.glob` would take one that cannot be read for an empty one."""
+    if not folder.exists():
+        return []
+    return [path for path in folder.iterdir() if path.match(pattern)]
 
 
 def _content_of(path: Path) -> bytes:

@@ -32,7 +32,7 @@ class Roster:
     """
 
     def __init__(self, is_public: bool = False) -> None:
-        self._is_public = is_public
+        self.is_public = is_public
         self._guests: dict[str, Pinned] = {}
         # Looking a name up reads every installed package's entry points, which is too slow for a busy server.
         installed = [name for name in fh_agents.names() if is_built_in(name) or name not in own_tiers()]
@@ -81,7 +81,7 @@ class Roster:
         return bots
 
     def _own_tiers(self) -> list[str]:
-        return [] if self._is_public else list(own_tiers())
+        return [] if self.is_public else list(own_tiers())
 
     def _on_offer(self, name: str) -> Pinned:
         if name in self._guests:
@@ -108,7 +108,7 @@ class Roster:
         raise AgentError(f"this match needs the network {name!r:.60} as it was when the match began. {remedy}")
 
     def _how_to_invite(self, placeholder: str, meaning: str) -> str:
-        if self._is_public:
+        if self.is_public:
             return "Only the server's owner can offer it"
         return f"Close the table and run “fh play --guest {placeholder}”, where {placeholder} is {meaning}"
 

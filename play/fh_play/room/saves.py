@@ -81,6 +81,13 @@ class Saves:
             self.database.run("DELETE FROM visitors WHERE id = ?", visitor)
         self.notices.pop(visitor, None)
 
+    def forget_the_empty_handed(self) -> None:
+        """Delete the visitors who have no match, star or scorebook, and are in no study."""
+        self.database.run(
+            """DELETE FROM visitors WHERE id NOT IN (SELECT visitor FROM seats UNION SELECT visitor FROM stars
+            UNION SELECT visitor FROM pages UNION SELECT visitor FROM participants)"""
+        )
+
     def size_of(self, visitor: str) -> int:
         """Return the bytes that a visitor's matches and scorebook take."""
         in_matches = "SELECT total(length(saved)) FROM seats JOIN matches ON id = match WHERE visitor = ?"

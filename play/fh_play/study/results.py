@@ -4,11 +4,13 @@ import dataclasses
 import itertools
 import math
 import statistics
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from fh_env.support.estimate import UNKNOWN, Estimate
 from fh_eval.stats import mean_of, student_t
+from fh_play.errors import NotFound
 from fh_play.room.match import Match
 from fh_play.room.saves import Saves
 from fh_play.study.conduct import check_design
@@ -71,12 +73,16 @@ class Results:
         self.participants = register.participants()
         self.sittings: list[Played] = []
         for participant in self.participants:
-            with saves.database.transaction():  # The study may be running, and anyone may withdraw.
-                arms = design.sequences[participant.sequence]
-                for sitting in register.sittings(participant):
+            arms = design.sequences[participant.sequence]
+            for sitting in register.sittings(participant):  # It takes no lock, as the study may be running.
+                try:
                     match = saves.match(sitting.match)
-                    decisions = register.decisions(sitting)
-                    self.sittings.append(Played(participant, arms[sitting.number - 1], sitting, match, decisions))
+                except NotFound:
+                    whose = f"Sitting {sitting.number} of participant {participant.number}"
+                    print(f"{whose} is damaged or has just been withdrawn, and is left out.", file=sys.stderr)
+                    continue
+                decisions = register.decisions(sitting)
+                self.sittings.append(Played(participant, arms[sitting.number - 1], sitting, match, decisions))
 
     @property
     def completed(self) -> int:

@@ -34,7 +34,11 @@ def create_app(hall: Hall, coach: Coach, access: Access | None = None, study: St
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
 
-    middleware = [Middleware(Guard, access), Middleware(Visitors, access), Middleware(Flushing, hall.saves.database)]
+    middleware = [
+        Middleware(Guard, access),
+        Middleware(Visitors, access, None if study is None else study.design.name),
+        Middleware(Flushing, hall.saves.database),
+    ]
     if access.is_shared:
         middleware.append(Middleware(limits.Throttle))
     app = Starlette(

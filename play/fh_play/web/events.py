@@ -68,8 +68,12 @@ async def _events(request: Request, room: CardRoom, match_id: str, after: int | 
         try:
             match = room.resume(match_id)
             away = audience.away(match)
-            for earlier in match.since(match.turn if after is None else after):
+            missed = [match]
+            if after is not None and after < match.turn:
+                missed = await asyncio.to_thread(match.since, after)  # It may be a whole hand.
+            for earlier in missed:
                 yield state(earlier)
+                await asyncio.sleep(0)  # Other tables' moves go in between.
             sent_at = time.monotonic()
             while not closing_of(request).is_set():
                 news = await inbox.take()

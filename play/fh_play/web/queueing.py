@@ -76,5 +76,6 @@ class Queues:
         self.reviews = FairQueue("reviews")
         self.solver = FairQueue("hands for the solver")
         self.comparisons = FairQueue("comparisons with the expert")
+        self.scorebooks = FairQueue("scorebooks")
         self.replays = FairQueue("hands to lay out")
         self.files = FairQueue("uploads and downloads")

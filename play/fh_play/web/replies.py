@@ -171,7 +171,13 @@ def labelled_records(match: Match) -> list[Record]:
     names = [name or "person" for name in match.setup.players]
     if match.is_sitting:
         names[1:] = ["agent"] * len(names[1:])
-    return [dataclasses.replace(hand.record, players=tuple(names), match=match.id) for hand in match.finished_hands]
+    chairs = {} if match.company is None else match.company.chairs
+    labelled = []
+    for hand in match.finished_hands:
+        stood_in = {seat for seat, chair in chairs.items() if hand.record.hand in chair.stood_in}
+        players = tuple(STAND_IN if seat in stood_in else name for seat, name in enumerate(names))
+        labelled.append(dataclasses.replace(hand.record, players=players, match=match.id))
+    return labelled
 
 
 def belongings(room: CardRoom) -> Json:

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fh_env.support.signals import stops_as_ctrl_c
 from fh_play.coach.coach import Coach
+from fh_play.room.bots import Bots
 from fh_play.room.card_room import CardRoom
 from fh_play.room.hall import Hall
 from fh_play.room.json_folder import import_once
@@ -92,14 +93,15 @@ def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -
             print(f"The {what} is listening at {links} for the proxy at {access.public_origin}/")
         print(f"Its database is {hall.saves.database.path}")
         print(_HOW_TO_CLOSE, flush=True)
-        _run(create_app(hall, coach, access, study), listener, hall)
+        _run(create_app(hall, coach, access, study), listener, hall, is_compiled=True)
 
 
-def _run(app: ASGIApp, listener: socket.socket, hall: Hall) -> None:
+def _run(app: ASGIApp, listener: socket.socket, hall: Hall, is_compiled: bool = False) -> None:
+    """Serve until Ctrl-C. Once every agent `is_compiled`, the quick ones can move on the event loop."""
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()  # What is loaded by now stays, and sweeping it again and again would stall every table.
     with stops_as_ctrl_c(), contextlib.closing(hall.saves.database):
-        _Server(app).run([listener])
+        _Server(app, hall.bots if is_compiled else None).run([listener])
 
 
 @contextlib.contextmanager
@@ -120,7 +122,8 @@ def in_background(app: ASGIApp) -> Iterator[str]:
 class _Server(uvicorn.Server):
     """A server that, when it closes, gives requests a moment to finish and then answers them without their work."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, bots: Bots | None = None) -> None:
+        self._bots = bots
         self._closing = asyncio.Event()
 
         async def told_of_closing(scope: Scope, receive: Receive, send: Send) -> None:
@@ -130,6 +133,12 @@ class _Server(uvicorn.Server):
             told_of_closing, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=3
         )
         super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Start the server, and lend its event loop to any bots."""
+        if self._bots is not None:
+            self._bots.call_soon = asyncio.get_running_loop().call_soon_threadsafe
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Close the server, without waiting long for any agent that is thinking."""

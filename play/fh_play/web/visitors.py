@@ -46,11 +46,13 @@ def identity_of(request: Request) -> Identity:
 class Visitors:
     """Middleware that gives each request its `Identity`, and on a shared server gives each browser a key."""
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
+    def __init__(self, app: ASGIApp, access: Access, study: str | None = None) -> None:
         self._app = app
         self._is_shared = access.is_shared
+        # A browser shares cookies between ports, and leaving one study must not cost the key to anything else.
+        name = "fh-visitor" if study is None else f"fh-participant-{study}"
         # The prefix stops any other site of the same domain from planting a key that it knows.
-        self._cookie = "__Host-fh-visitor" if access.is_secure else "fh-visitor"
+        self._cookie = f"__Host-{name}" if access.is_secure else name
         self._attributes = f"Max-Age={COOKIE_LIFE}; Path=/; HttpOnly; SameSite=Lax"
         if access.is_secure:
             self._attributes += "; Secure"

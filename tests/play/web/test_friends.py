@@ -156,6 +156,9 @@ def test_an_agent_plays_for_someone_who_drops_out_until_they_come_back(newcomer,
     post(friend, match_id, "come-back").raise_for_status()
     post(host, match_id, "play", moves=["HJ"]).raise_for_status()
     assert look(friend, match_id)["awaits"] == "you"
+    rig(match_id, THROWN_IN)
+    [hand] = records.loads(friend.get(f"matches/{match_id}/record").text)
+    assert hand.players == ("sociable-club", "club", "club", "person")  # So no dataset takes the agent for a person.
 
 
 def test_someone_who_holds_the_table_up_is_away_even_with_the_page_open(newcomer, monkeypatch):

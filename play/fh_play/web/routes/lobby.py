@@ -1,5 +1,7 @@
 """The routes that belong to no one match: the lobby, the rules page and the scorebook."""
 
+import threading
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -39,7 +41,13 @@ async def scorebook_record(request: Request) -> Response:
 
 
 async def _pages(request: Request) -> list[Page]:
-    return await in_turn(request, queues_of(request).comparisons, room_of(request).scorebook)
+    room = room_of(request)
+    comparisons = queues_of(request).comparisons
+
+    def read(abandoned: threading.Event) -> list[Page]:
+        return room.scorebook(abandoned, lambda: comparisons.turn(room.visitor, abandoned))
+
+    return await in_turn(request, queues_of(request).scorebooks, read)
 
 
 ROUTES = [
