@@ -130,7 +130,7 @@ class Bots:
                 self._up_to_date(match)
         except AgentError as error:
             self._seated.pop(match_id, None)  # It may have been shown half of a hand's end.
-            if self._roster.is_public:  # The error may tell of the agent's cards, its files, or a blind arm's name.
+            if self._roster.is_public:  # The error may tell of the agent's cards, its files or its name.
                 print(f"An agent has failed: {printable(error)}", flush=True)
                 raise AgentError(
                     "one of the other players cannot go on. Please tell whoever runs this table"

@@ -2,11 +2,11 @@
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from fh_env import Game, Phase
-from fh_env.notation.names import SOUTH
+from fh_env.notation.names import ACTIONS, SOUTH, action_index
 from fh_env.records import Record
 
 Item = TypeVar("Item")
@@ -34,6 +34,17 @@ class Hand:
     def fields(self) -> dict[str, Any]:
         """The record's fields, as they are saved."""
         return self.record.to_dict()
+
+    def after(self, moves: Iterable[int | str]) -> "Hand":
+        """Return the hand after some more moves. Only they are new, so the rest of the record is carried over."""
+        game = self.game.copy()
+        names = list(self.record.moves)
+        for move in moves:
+            game.step(move)
+            names.append(ACTIONS[action_index(move)])
+        hand = Hand(game, dataclasses.replace(self.record, moves=tuple(names)))
+        hand.fields = {**self.fields, "moves": names}
+        return hand
 
     def before(self, move: int) -> "Hand":
         """Return the hand just before one of its moves. A discard is one decision, so it is never left half made."""

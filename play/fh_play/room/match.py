@@ -293,12 +293,10 @@ class Match:
 
     def after(self, moves: Iterable[int | str], by_bot: bool = False) -> "Match":
         """Return the match after some moves, each by whoever is then to act."""
-        game = self.game.copy()
-        made = 0
-        for move in moves:
-            game.step(move)
-            made += 1
-        return dataclasses.replace(self._with(Hand.of(game)), bot_moves=self.bot_moves + made if by_bot else 0)
+        hand = self.hands[-1].after(moves)
+        made = len(hand.record.moves) - len(self.hands[-1].record.moves)
+        bot_moves = self.bot_moves + made if by_bot else 0
+        return dataclasses.replace(self, hands=(*self.hands[:-1], hand), bot_moves=bot_moves)
 
     def deal(self) -> "Match":
         """Return the match with its next hand dealt."""

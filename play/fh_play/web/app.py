@@ -34,9 +34,10 @@ def create_app(hall: Hall, coach: Coach, access: Access | None = None, study: St
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
 
+    studys_name = None if study is None else study.design.name
     middleware = [
         Middleware(Guard, access),
-        Middleware(Visitors, access, None if study is None else study.design.name),
+        Middleware(Visitors, access, studys_name),
         Middleware(Flushing, hall.saves.database),
     ]
     if access.is_shared:
