@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import os
 import secrets
 import socket
 import sys
@@ -67,6 +68,7 @@ def serve_owner(
             threading.Thread(target=webbrowser.open, args=[links[0]], daemon=True).start()
         with searchers_warming():
             _run(create_app(hall, Coach(), access), listener, hall)
+    _leave_any_thinkers()
 
 
 def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -> None:
@@ -94,6 +96,14 @@ def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -
         print(f"Its database is {hall.saves.database.path}")
         print(_HOW_TO_CLOSE, flush=True)
         _run(create_app(hall, coach, access, study), listener, hall, is_compiled=True)
+    _leave_any_thinkers()
+
+
+def _leave_any_thinkers() -> None:
+    """End the process now if a thread is still at work. Python's own ending would abort inside ONNX Runtime."""
+    if any(thread.daemon for thread in threading.enumerate()):
+        sys.stdout.flush()
+        os._exit(0)
 
 
 def _run(app: ASGIApp, listener: socket.socket, hall: Hall, is_compiled: bool = False) -> None:

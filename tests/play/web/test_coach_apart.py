@@ -2,14 +2,15 @@ import threading
 
 import pytest
 
-from fh_play.coach.coach import Coach
+from fh_play.coach.coach import EFFORT, Coach
 from fh_play.errors import Busy
 from fh_play.web.coach_apart import CoachApart
 from play.rigging import KITTY, PASSES, THROWN_IN, rigged
 
 
 @pytest.mark.integration
-def test_the_coach_answers_alike_from_its_own_process_and_is_started_again_if_that_dies():
+def test_the_coach_answers_alike_from_its_own_process_and_is_started_again_if_that_dies(monkeypatch):
+    monkeypatch.setattr("fh_play.coach.coach.EFFORT", EFFORT)  # The other process is not made hasty.
     apart = CoachApart()
     apart._process.kill()
     apart._process.join()
