@@ -41,12 +41,13 @@ class _Plan(NamedTuple):
 
     chains: int
     settling_steps: int
+    selection: float
     steps_between_deals: int
 
 
 # Calls are cheap to judge and leave much unknown, so they are better served by many short chains.
-_BEFORE_PLAY = _Plan(chains=400, settling_steps=11, steps_between_deals=5)
-_IN_PLAY = _Plan(chains=64, settling_steps=34, steps_between_deals=3)
+_BEFORE_PLAY = _Plan(chains=400, settling_steps=11, selection=0.7, steps_between_deals=5)
+_IN_PLAY = _Plan(chains=64, settling_steps=34, selection=0.35, steps_between_deals=3)
 
 _LOOSE_SHARE = 0.1  # Of the players who are none of the strangers.
 USUAL_STRANGERS = (Stranger(Club(), as_partner=0.15, as_opponent=0.3),)
@@ -100,7 +101,7 @@ class PosteriorSampler:
         scale = math.sqrt(self.effort)
         starts = self._starts(view, math.ceil(plan.chains * scale), rng)
         chains = self.chains(view, starts, self._priors(view), rng)
-        chains.settle(math.ceil(plan.settling_steps * scale))
+        chains.settle(math.ceil(plan.settling_steps * scale), plan.selection)
         while True:
             yield chains.imagined()
             for _ in range(plan.steps_between_deals):

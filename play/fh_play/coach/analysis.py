@@ -23,7 +23,10 @@ CAUTION = 1.0
 """The standard errors by which a move must beat the first candidate."""
 ALWAYS_A_TIE = 1.0
 NEVER_A_TIE = 5.0
-"""Between these two numbers of points, a move is as good as the best if it is within two standard errors."""
+"""Between these two numbers of points, a move is as good as the best if it is within two standard errors.
+
+A card of the best's own suit has no upper limit: to spend a higher card than need be takes clear evidence.
+"""
 
 _LONG_SHOT = 0.2  # Past a bid that is less likely, the higher ones in its strain get a quarter of the deals.
 
@@ -73,6 +76,10 @@ class Analysis:
             return line[0] in equals(self._view, other[0])
         return set(line) == set(other)
 
+    def _are_of_one_suit(self, line: Line, other: Line) -> bool:
+        view = self._view
+        return view.phase is Phase.PLAY and view.suit_of(line[0][:2]) == view.suit_of(other[0][:2])
+
     def _choose(self) -> Line:
         """Keep to the first candidate unless another is clearly better, and settle any tie as a teacher would."""
         first = next(iter(self._outcomes))
@@ -83,7 +90,8 @@ class Analysis:
 
         def is_as_good(line: Line) -> bool:
             loss, standard_error = self._lead_of(best, over=line)
-            return loss <= np.clip(2 * standard_error, ALWAYS_A_TIE, NEVER_A_TIE)
+            most = math.inf if self._are_of_one_suit(line, best) else NEVER_A_TIE
+            return loss <= np.clip(2 * standard_error, ALWAYS_A_TIE, most)
 
         best = max(self._outcomes, key=merit)
         as_good = [line for line in self._outcomes if is_as_good(line)]

@@ -215,13 +215,13 @@ class Claims:
 
     def check_follow(self):
         winners = [card for card in self.game.legal_moves if self.wins(card)]
-        if self.says("beats|trumps (the|partner)|overtakes|go(es)? over"):
+        if self.says("beats|trumps (the|partner)|overtake|go(es)? over"):
             assert self.move in winners
         if self.says("stays under|in front|saves your|leaves the declarer winning|thrown safely"):
             assert self.move not in winners
         if self.says("cannot beat"):
             assert not winners
-        if self.says("has to go over"):
+        if self.says("has to"):
             assert winners == self.game.legal_moves
         if self.says("none of the suit led"):
             assert self.game.trick.led not in map(self.view.suit_of, self.view.hand)

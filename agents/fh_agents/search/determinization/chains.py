@@ -27,7 +27,6 @@ PILES = STOCK + 1
 
 _FIRST_SHARPNESS = 0.3
 _LEAST_EVENNESS = 0.7  # The chains are resampled when their effective number falls below this share.
-_SELECTION = 0.35  # The starts already reflect some of the evidence, and at 1 a few chains would crowd out the rest.
 _SHARE_WITHIN_A_SUIT = 0.3  # Such a swap keeps each hand's shape, and so is accepted more often.
 _MOST_SWAPPED = 2  # cards from each pile
 
@@ -68,16 +67,19 @@ class Chains:
     def __len__(self) -> int:
         return len(self._piles)
 
-    def settle(self, steps: int) -> None:
+    def settle(self, steps: int, selection: float) -> None:
         """Bring the chains from their starts to deals that explain the moves. This is sequential Monte Carlo.
 
         The evidence counts for more at each step, so that a chain can leave a poor start. As it does, chains that
         explain little give way to copies of better ones. Copies stay next to each other.
+
+        `selection` is the share of the evidence that counts for that. It should be below 1 where the starts already
+        reflect some of the evidence, and lower still where the chains are few, or one would crowd out the rest.
         """
         log_weights = np.zeros(len(self))
         counted = 0.0
         for sharpness in np.linspace(1, _FIRST_SHARPNESS, steps)[::-1]:
-            log_weights += _SELECTION * (sharpness - counted) * self._whole_fit
+            log_weights += selection * (sharpness - counted) * self._whole_fit
             counted = sharpness
             weights = np.exp(log_weights - log_weights.max())
             if weights.sum() ** 2 < _LEAST_EVENNESS * len(self) * np.square(weights).sum():

@@ -34,7 +34,8 @@ Logits = NDArray[np.float32]
 # A move that is `gap` logits behind the network's favourite has the odds (1 + gap / scale) ** -power. That tail is
 # heavy, so no move rules a deal out, and yet a chain can tell a near miss from a wild one. Each row is a kind.
 _SCALES = np.array([1.0, 2.0])
-_POWERS = np.array([4.0, 2.5])
+_POWERS_FOR_CARDS = np.array([4.0, 2.5])
+_POWERS_FOR_CALLS = np.array([7.0, 4.0])  # Few hands make a high bid, so a heavier tail would let in too many others.
 _WIDEST_GAP = 60.0
 # The odds of playing a card while holding a lower equal, which the network never does.
 _HIGHER_EQUAL_BY_NETWORK = 0.05
@@ -114,7 +115,7 @@ class Evidence:
         odds = np.ones((len(held), FIRST_STRANGER))
         for number in range(len(self._discards)):
             logits = self._network.logits(tables, everywhere)
-            thrown[:, number] = _throw(self.view.table, tables, logits, _SCALES, _POWERS, odds)
+            thrown[:, number] = _throw(self.view.table, tables, logits, _SCALES, _POWERS_FOR_CARDS, odds)
         return thrown, odds
 
     def _judge(self, moves: Indices, seats: Indices, held: Indices, thrown: Indices) -> Floats:
@@ -126,7 +127,8 @@ class Evidence:
 
         everywhere = np.arange(len(views))
         odds = np.empty((len(views), self._kinds))
-        _write_odds(views, self._network.logits(views, everywhere), actions, _SCALES, _POWERS, odds)
+        powers = _POWERS_FOR_CALLS if views[0]["phase"] == AUCTION else _POWERS_FOR_CARDS
+        _write_odds(views, self._network.logits(views, everywhere), actions, _SCALES, powers, odds)
         for kind, stranger in enumerate(self._strangers, FIRST_STRANGER):
             its_actions = stranger.act_batch(Views(self.view.rules, views)).astype(np.int8)
             agrees = lowest_equals(views, everywhere, its_actions) == lowest_equals(views, everywhere, actions)

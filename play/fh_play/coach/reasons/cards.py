@@ -134,11 +134,13 @@ def _as_a_follow(view: View, trick: Trick, card: str) -> str:
         return _as_a_follow_in_misere(view, trick, card, target, winners)
 
     if card in winners:
-        if view.trumps and view.suit_of(card) == view.trumps and view.suit_of(best) != view.trumps:
-            return f"trumps {target}"
+        if view.trumps and view.suit_of(card) == view.trumps and trick.led != view.trumps:
+            return f"overtrumps {target}" if view.suit_of(best) == view.trumps else f"trumps {target}"
+        if partner_is_winning:
+            return f"has to overtake {target}" if winners == view.legal_moves else f"overtakes {target}"
         if len(winners) > 1 and card == min(winners, key=lambda move: height(view, move)):
             return f"is the cheapest card that beats {target}"
-        return f"overtakes {target}" if partner_is_winning else f"beats {target}"
+        return f"beats {target}"
     if partner_is_winning:
         return f"leaves {target} in front"
     if winners:
