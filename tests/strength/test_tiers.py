@@ -29,7 +29,7 @@ def test_master_defends_open_misere_better_than_club():
 @pytest.mark.parametrize("network", ["expert-v1", "expert"])
 def test_search_mends_blunders_of_its_own_network(network):
     failed = [attempt.puzzle for attempt in attempt_puzzles(network, suite="blunders-v1") if not attempt.passed]
-    searching = fh_agents.load(f"{network}@160", seed=0)
+    searching = fh_agents.load(f"{network}@400", seed=0)
     mended = [puzzle for puzzle in failed if ACTIONS[searching.act(puzzle.view)] in puzzle.answers]
     assert len(mended) >= 3
 

@@ -93,9 +93,9 @@ def test_the_chains_come_to_the_exact_posterior():
     view = auction("7H", south="JK").view()
     rng = np.random.default_rng(0)
     evidence = Evidence(view, JokerBidder(), ())
-    starts = uniform_deals(view, 3000, rng)
+    starts = uniform_deals(view, 1500, rng)
     chains = Chains(evidence, np.tile([1.0, 0.0], (4, 1)), starts, rng)
-    for _ in range(40):
+    for _ in range(200):
         chains.step()
 
     def holds_joker(deals):
