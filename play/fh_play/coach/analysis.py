@@ -125,7 +125,7 @@ class Analysis:
     def _chances_of_bids(self) -> dict[str, float]:
         view = self._view
         bids = [bid for bid in view.rules.bid_values if bid in view.legal_moves and not view.rules.is_inkle(bid)]
-        chances = {}
+        chances: dict[str, float] = {}
         for strain in STRAIN_NAMES:
             chances |= self._chances_up_a_strain([bid for bid in bids if bid.lstrip("0123456789") == strain])
         for misere in set(MISERES) & set(bids):
