@@ -248,7 +248,9 @@ class _Watched(_Instances):
         original = inspect.unwrap(self._agent)  # type: ignore[arg-type]
         if not self._is_duplicate or not hasattr(original, "__dict__") or self._made_afresh() is not None:
             return self._agent
-        successor = _restored(Snapshot(self._agent, whole=True), self._agent)
+        changed = Snapshot(self._agent, whole=True)
+        # What it has just loaded may be something that cannot be copied, and can then be loaded again.
+        successor = _restored(changed if changed.is_usable else self._as_given, self._agent)
         as_given = inspect.unwrap(_restored(self._as_given, self._agent))  # type: ignore[arg-type]
         vars(original).clear()
         vars(original).update(vars(as_given))

@@ -25,6 +25,8 @@ class OpenSpielAgent:
     A bot is shown a state whose hidden cards are dealt at random, so looking at them tells it nothing.
     """
 
+    forgetful = True  # A bot is restarted before each decision, so all that this keeps is a cache.
+
     def __init__(self, make_bot: MakeBot, seed: int | None = None) -> None:
         self._make_bot = make_bot
         self._rng = np.random.default_rng(seed)

@@ -69,6 +69,8 @@ def test_sb3_is_told_each_episodes_reward_and_length():
 
 def test_set_attr_seats_new_opponents_at_the_chosen_tables_and_refuses_anything_else():
     class Newcomer:
+        forgetful = True
+
         def __init__(self):
             self.seats = set()
 

@@ -61,7 +61,7 @@ class Played(NamedTuple):
     hands: Hands
     """The finished hands, in order of deal, then seating, then play."""
     records: bytes
-    """The same hands in full, if they were asked for."""
+    """The records of the finished hands, if they were asked for."""
     clocks: NDArray[np.float64]
     """For each member, its moves and the seconds that they took."""
     seconds: float
