@@ -1,7 +1,7 @@
 """`Config`: all that a user says about a run, in a recipe, in flags or in Python. This needs no torch."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict, Field, field_validator
 
@@ -27,16 +27,16 @@ class Config(StageSettings):
 
     rules: str = "australian"
     """The preset."""
-    seed: int = Field(0, ge=0, lt=2**63)
+    seed: int = Field(default=0, ge=0, lt=2**63)
     """Fixes the first weights, the deals and every draw."""
 
-    hands: int = Field(0, ge=0, le=10**15)
+    hands: int = Field(default=0, ge=0, le=10**15)
     """The length of the whole run. By default it is what the stages add up to, or else a million."""
-    iterations: int = Field(0, ge=0, le=10**12)
+    iterations: int = Field(default=0, ge=0, le=10**12)
     """The length in iterations instead. An iteration plays `tables` hands, and then updates the weights."""
-    minutes: float = Field(0.0, ge=0, le=10**9)
+    minutes: float = Field(default=0.0, ge=0, le=10**9)
     """The length by the clock instead. Such a run does not repeat exactly."""
-    scale: float = Field(1.0, gt=0, le=10**6)
+    scale: float = Field(default=1.0, gt=0, le=10**6)
     """Multiplies the length of every stage."""
 
     model: str = ""
@@ -51,33 +51,37 @@ class Config(StageSettings):
     """Start the exploiter from this run or tier, and not as a copy of the learner."""
     restrictions: str = ""
     """The restrictions on the calls of the learner and its tier, such as 'natural,certain-tricks'."""
-    house_share: float = Field(0.0, ge=0, le=0.5)
+    house_share: float = Field(default=0.0, ge=0, le=0.5)
     """The share of hands that are dealt under house options. The built-in network is then told which."""
     prune_equals: bool = True
     """Consider only the lowest of equal cards. That learns faster, but leaves no room to signal with them."""
 
     yardstick: str = "club"
     """The opponent in the regular evaluations."""
-    evaluations: int = Field(10, ge=0, le=10_000)
+    evaluations: int = Field(default=10, ge=0, le=10_000)
     """How many evaluations the run has."""
-    evaluation_deals: int = Field(2000, ge=2, le=10**7)
+    evaluation_deals: int = Field(default=2000, ge=2, le=10**7)
     """The duplicate deals in each evaluation."""
-    checkpoint_seconds: float = Field(60.0, ge=0)
+    checkpoint_seconds: float = Field(default=60.0, ge=0)
     """The time between checkpoints."""
     export: bool = True
     """End by writing the network as tier.onnx, in the run's folder."""
 
-    processes: int = Field(0, ge=0, le=1024)
+    processes: int = Field(default=0, ge=0, le=1024)
     """The processes to train in. 0 gives one to each core that `tables` can keep busy, unless `threads` is set."""
-    threads: int = Field(0, ge=0, le=1024)
+    threads: int = Field(default=0, ge=0, le=1024)
     """The threads in each process. 0 shares out the cores."""
     device: str = "cpu"
     """The torch device."""
 
-    stages: list[dict[str, Any]] = Field([], max_length=MAX_STAGES)
+    stages: list[dict[str, Any]] = Field(default=[], max_length=MAX_STAGES)
     """Each stage's `name`, its `hands`, and the settings in which it differs. Without any, the run is one stage."""
     recipe: dict[str, Any] | None = None
     """What the recipe said before any flag changed it, so that `--resume` can tell when it is given another."""
+
+    if TYPE_CHECKING:  # Otherwise a type checker would allow only the fields that are declared here.
+
+        def __init__(self, /, **values: Any) -> None: ...
 
     @property
     def given(self) -> dict[str, Any]:

@@ -50,9 +50,9 @@ def _complaint(error: ValidationError) -> str:
 class NetworkSettings(Settings):
     """The size of the built-in network."""
 
-    width: int = Field(64, ge=4, le=2048)
+    width: int = Field(default=64, ge=4, le=2048)
     """The units for each suit. A multiple of 32 is fastest."""
-    blocks: int = Field(2, ge=1, le=64)
+    blocks: int = Field(default=2, ge=1, le=64)
     """The number of residual blocks."""
 
 
@@ -73,7 +73,7 @@ class StageSettings(Settings):
 
     algorithm: str = "forks"
     """One of forks, ppo, dmc and auction, or your own as module:Class."""
-    specialists: int = Field(1, ge=1, le=3)
+    specialists: int = Field(default=1, ge=1, le=3)
     """For the built-in network: 2 gives the auction weights of its own, and 3 the misères too."""
 
     teacher: str = "club"
@@ -87,9 +87,9 @@ class StageSettings(Settings):
     """Who partners the learner: a mix of self, pool and agents, with optional weights."""
     opponents: str = "self*4,pool,club*2"
     """Who opposes it, likewise. 'pool' is a past self, and 'exploiter' a second network that trains to beat it."""
-    pool_size: int = Field(8, ge=1, le=1000)
+    pool_size: int = Field(default=8, ge=1, le=1000)
     """How many past selves the pool keeps."""
-    pool_period: int = Field(100, ge=1)
+    pool_period: int = Field(default=100, ge=1)
     """The iterations between one past self and the next."""
 
     forced: Share = 0.04
@@ -101,28 +101,28 @@ class StageSettings(Settings):
     """How a score is valued: by the table that is fitted to real matches, or by a curve of the lead."""
     match_weight: Share = 0.4
     """0 plays for points alone, and 1 for the match alone."""
-    trick_bonus: float = Field(300.0, ge=0, le=1000)
+    trick_bonus: float = Field(default=300.0, ge=0, le=1000)
     """Extra points for a trick, as a steadier guide. It fades to 0 over the stage."""
-    temperature: float = Field(3.0, ge=0, le=1000)
+    temperature: float = Field(default=3.0, ge=0, le=1000)
     """The entropy bonus: a move that is worse by this many points becomes e times rarer."""
-    final_temperature: float = Field(1.0, ge=0, le=1000)
+    final_temperature: float = Field(default=1.0, ge=0, le=1000)
     """The entropy bonus at the end of the stage."""
 
-    tables: int = Field(512, ge=8, le=2**20)
+    tables: int = Field(default=512, ge=8, le=2**20)
     """The hands that are played in each iteration, by all processes together."""
-    epochs: int = Field(1, ge=1, le=100)
+    epochs: int = Field(default=1, ge=1, le=100)
     """The passes over each iteration's samples."""
-    minibatches: int = Field(4, ge=1, le=1000)
+    minibatches: int = Field(default=4, ge=1, le=1000)
     """The gradient steps in each pass."""
     learning_rate: Share = 1.5e-3
     """The size of a step. It falls in a straight line to 0 at the end of the stage."""
     imitation_rate: Share = 4e-3
     """The learning rate during imitation. It falls to a fifth."""
-    belief_weight: float = Field(0.3, ge=0, le=100)
+    belief_weight: float = Field(default=0.3, ge=0, le=100)
     """The weight of predicting who holds each unseen card."""
-    value_weight: float = Field(0.5, ge=0, le=100)
+    value_weight: float = Field(default=0.5, ge=0, le=100)
     """The weight of predicting the result, for a value head or the critic."""
-    natural_weight: float = Field(0.0, ge=0, le=100)
+    natural_weight: float = Field(default=0.0, ge=0, le=100)
     """The weight of a loss on unnatural bids, and on wasting certain tricks. 0.01 under the restriction 'natural'."""
 
     def mix(self, role: Literal["partner", "opponents"]) -> dict[str, float]:
@@ -174,5 +174,5 @@ class StageSettings(Settings):
 class ClippedSettings(StageSettings):
     """The settings of an algorithm that uses PPO's clipped objective."""
 
-    clip: float = Field(0.3, ge=0.001, le=10)
+    clip: float = Field(default=0.3, ge=0.001, le=10)
     """The limit on the change in a move's probability."""

@@ -132,7 +132,7 @@ def _check_run(config: Config, stages: list[Stage]) -> None:
     shared = sorted(of_model & (of_stages | Config.model_fields.keys()))
     if shared:
         raise ConfigError(f"{config.model} cannot have a setting called {shared[0]}, as the trainer has one")
-    built_in = {name for kind in (NetworkSettings, *BUILT_IN_SETTINGS.values()) for name in kind.model_fields}
+    built_in = set(NetworkSettings.model_fields).union(*map(own_settings, BUILT_IN_SETTINGS))
     _check_known(config.given, {*Config.model_fields, *of_stages, *of_model, *built_in}, config.algorithm)
     model_settings(config)
 

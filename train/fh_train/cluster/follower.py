@@ -5,8 +5,7 @@ import os
 import sys
 import threading
 import warnings
-
-import torch.distributed as dist
+from pathlib import Path
 
 from fh_env import AgentWarning
 from fh_env.commands.main import explaining_errors
@@ -16,18 +15,13 @@ from fh_train.errors import TrainingError
 from fh_train.run import follow
 
 
-def main(rendezvous: str, rank: int, size: int) -> None:
+def main(rendezvous: Path, rank: int, size: int) -> None:
     """Train beside the leader, which reports whatever befalls the whole run."""
     threading.Thread(target=_end_with_the_leader, daemon=True).start()
     os.write(sys.stdout.fileno(), READY)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nobody reads the pipe from here on.
     warnings.simplefilter("ignore", AgentWarning)
-    store = dist.FileStore(rendezvous, size)
-    with (
-        explaining_errors(),
-        contextlib.suppress(TrainingError),
-        joined(store=store, rank=rank, world_size=size) as group,
-    ):
+    with explaining_errors(), contextlib.suppress(TrainingError), joined(rendezvous, rank, size) as group:
         follow(group)
 
 
@@ -38,4 +32,4 @@ def _end_with_the_leader() -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

@@ -5,6 +5,7 @@ import dataclasses
 import datetime
 import os
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -82,8 +83,8 @@ class Group:
         if self.size == 1:
             return
         weights = [weight for weight in network.parameters() if weight.requires_grad]
-        has_gradient = self.gather(*(weight.grad is not None for weight in weights)).any(1)
-        weights = [weight for weight, is_used in zip(weights, has_gradient, strict=True) if is_used]
+        has_gradient = self.gather(*(weight.grad is not None for weight in weights))
+        weights = [weights[number] for number in np.flatnonzero(has_gradient.any(1))]
         if not weights:
             return
         gradients = [torch.zeros_like(weight) if weight.grad is None else weight.grad for weight in weights]
@@ -96,13 +97,14 @@ class Group:
 
 
 @contextlib.contextmanager
-def joined(**rendezvous: Any) -> Iterator[Group]:
-    """Be part of a group until the block ends. With no arguments it is the one that torchrun has started, if any."""
-    if not rendezvous and int(os.environ.get("WORLD_SIZE", 1)) == 1:
+def joined(rendezvous: Path | None = None, rank: int = -1, size: int = -1) -> Iterator[Group]:
+    """Be part of the group that meets through a file, until the block ends, or else of torchrun's if there is one."""
+    if rendezvous is None and int(os.environ.get("WORLD_SIZE", 1)) == 1:
         yield Group()
         return
+    store = None if rendezvous is None else dist.FileStore(str(rendezvous), size)  # type: ignore[attr-defined]
     with _expecting_peers():
-        dist.init_process_group("gloo", timeout=_PATIENCE, **rendezvous)
+        dist.init_process_group("gloo", timeout=_PATIENCE, store=store, rank=rank, world_size=size)
     try:
         yield Group(dist.get_world_size(), dist.get_rank())
     finally:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
-import torch.distributed as dist
 
 from fh_env.support.signals import deaf_children
 from fh_train.cluster.group import Group, PeerLost, joined
@@ -53,7 +52,7 @@ def with_followers(run: Path, size: int) -> Iterator[Group]:
         followers = [stack.enter_context(_start_follower(rendezvous, rank, size)) for rank in range(1, size)]
         if not all(follower.stdout and follower.stdout.readline() == READY for follower in followers):
             raise PeerLost("a second process could not be started. To train in one, add --resume --processes 1")
-        yield stack.enter_context(joined(store=dist.FileStore(str(rendezvous), size), rank=0, world_size=size))
+        yield stack.enter_context(joined(rendezvous, 0, size))
 
 
 def _start_follower(rendezvous: Path, rank: int, size: int) -> "subprocess.Popen[bytes]":

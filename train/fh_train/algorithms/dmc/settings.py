@@ -12,5 +12,5 @@ class DeepMonteCarloSettings(StageSettings):
 
     epsilon: Share = 0.5
     """The share of moves that are drawn at random, where the rest are the best."""
-    exploration: float = Field(1.5, ge=1, le=10)
+    exploration: float = Field(default=1.5, ge=1, le=10)
     """How much flatter than the policy the other moves are drawn."""
