@@ -96,6 +96,6 @@ def test_skipping_a_hand_sat_out(visit):
     page.wait_for_selector(
         '[data-awaits="deal"]', timeout=8000
     )  # At this speed, each trick would take longer than 4 s.
-    page.wait_for_function("document.getAnimations().length === 0")
+    page.wait_for_function("() => document.getAnimations().length === 0")
     assert layout_faults(page) == []
     expect(page.locator(".stage")).to_have_attribute("data-match", match.id)

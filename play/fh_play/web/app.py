@@ -36,9 +36,9 @@ def create_app(hall: Hall, coach: Coach, access: Access | None = None, study: St
 
     studys_name = None if study is None else study.design.name
     middleware = [
-        Middleware(Guard, access),
-        Middleware(Visitors, access, studys_name),
-        Middleware(Flushing, hall.saves.database),
+        Middleware(Guard, access=access),
+        Middleware(Visitors, access=access, study=studys_name),
+        Middleware(Flushing, database=hall.saves.database),
     ]
     if access.is_shared:
         middleware.append(Middleware(limits.Throttle))
