@@ -78,12 +78,15 @@ def first_network(config: Config) -> tuple[Config, nn.Module]:
 def _inheriting(config: Config, source: Config) -> Config:
     if config.model not in ("", source.model):
         raise ConfigError(f"init holds {source.model or 'the built-in network'}, but model is {config.model}")
-    inherited = {"model": source.model, **model_settings(source).model_dump(mode="json")}
-    for name, value in model_settings(Config(**inherited | config.given | {"model": source.model})):
+    theirs = model_settings(source)
+    inherited = {"model": source.model, **theirs.model_dump(mode="json")}
+    asked_for = model_settings(Config(**inherited | config.given | {"model": source.model}))
+    for name, value in asked_for:
         is_from_the_recipe = config.given.get(name) == (config.recipe or {}).get(name)
-        if value != getattr(model_settings(source), name) and not is_from_the_recipe:
+        if value != getattr(theirs, name) and not is_from_the_recipe:
             raise ConfigError(f"init brings its own {name}, which is {inherited[name]!r}, so it cannot be {value!r}")
-    return Config(**{name: getattr(source, name) for name in _INHERITED_UNLESS_GIVEN} | config.given | inherited)
+    defaults = {name: getattr(source, name) for name in _INHERITED_UNLESS_GIVEN}
+    return Config(**defaults | config.given | inherited)
 
 
 def _inherit_auxiliary(trainer: Trainer, source: _Source) -> None:

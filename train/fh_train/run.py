@@ -225,8 +225,9 @@ def _check_changes(run: Path, before: Config, after: Config) -> None:
 
     for name in _FIXED_FOR_THE_RUN:
         check(name, getattr(before, name), getattr(after, name))
+    new_model_settings = model_settings(after)
     for name, value in model_settings(before):
-        check(name, value, getattr(model_settings(after), name))
+        check(name, value, getattr(new_model_settings, name))
     old_stages, new_stages = plan(before), plan(after)
     check("the list of stages", [stage.name for stage in old_stages], [stage.name for stage in new_stages])
     for old, new in zip(old_stages, new_stages, strict=True):
