@@ -1,8 +1,7 @@
 """Many tables stepped in one call."""
 
 import copy
-import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,10 +13,17 @@ from fh_env.core.arrays import PACKED_SIZE, as_tables, histories_of, join, state
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
 from fh_env.core.deal import start_matches
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.core.episode import Episode
 from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.sampling import sample_tables
-from fh_env.core.stepping import observe_all_packed, step_all, step_all_packed
+from fh_env.core.stepping import (
+    draw_actions,
+    first_illegal,
+    list_choices,
+    observe_all_packed,
+    step_all,
+    step_all_packed,
+)
 from fh_env.core.table import TABLE, Tables
 from fh_env.deals import lay_deal, new_tables
 from fh_env.errors import IllegalMoveError, MalformedMoveError
@@ -27,8 +33,8 @@ from fh_env.memory import player_for
 from fh_env.notation.names import action_index
 from fh_env.notation.refusals import why_illegal
 from fh_env.position import copy_table
-from fh_env.rules import Rules, RulesLike
-from fh_env.support.threads import Result, even_shares, share_out
+from fh_env.rules import DEFAULT_MAX_HANDS, Rules, RulesLike
+from fh_env.support.threads import even_shares, share_out
 from fh_env.views import Views
 
 
@@ -87,6 +93,8 @@ class Batch:
         self.reward = np.zeros((size, self.rules.seats), np.float32)
         self.terminated = np.zeros(size, np.bool_)
         self.truncated = np.zeros(size, np.bool_)
+        self._choices = np.zeros((size, 2), np.int64)
+        self._tables_are_shared = False
         self._seed(seed)
         self._observe()
 
@@ -101,10 +109,10 @@ class Batch:
         if not are_live or len({game.rules for game in games}) != 1:
             raise ValueError("a batch starts from one or more unfinished games, all under the same rules")
         batch = cls(len(games), games[0].rules, **arguments)
-        batch.tables = join([as_tables(game.table) for game in games])
+        batch._tables = join([as_tables(game.table) for game in games])
         # Not the seed's usual streams, since the first would repeat the deals of a game that was given the same seed.
         futures = np.random.SeedSequence(arguments.get("seed")).spawn(1)[0]
-        batch.tables["rng"][:, 0] = streams(futures, len(games))
+        batch._tables["rng"][:, 0] = streams(futures, len(games))
         batch._observe()
         return batch
 
@@ -113,7 +121,7 @@ class Batch:
         """Make a table for each deal, written out as for `Game`, at its first call. Later hands come from `seed`."""
         deals = list(deals)
         batch = cls(len(deals), rules, **arguments)
-        for table, deal in zip(batch.tables, deals, strict=True):
+        for table, deal in zip(batch._tables, deals, strict=True):
             lay_deal(table, batch.rules, deal)
         batch._observe()
         return batch
@@ -126,13 +134,13 @@ class Batch:
         if view.to_act is None:
             raise ValueError("the hand is over, so there is nothing to start from")
         batch = cls(size, view.rules, **arguments)
-        sample_tables(view.table, batch.tables["rng"][0].copy(), batch.tables)
+        sample_tables(view.table, batch._tables["rng"][0].copy(), batch._tables)
         batch._observe()
         return batch
 
     def __setattr__(self, name: str, value: Any) -> None:
         """The kernels check no bounds, so an array may be replaced only by one just like it."""
-        old = vars(self).get(name)
+        old = getattr(self, name, None)
         if isinstance(old, np.ndarray):
             is_alike = isinstance(value, np.ndarray) and (value.shape, value.dtype) == (old.shape, old.dtype)
             if not (is_alike and value.flags.carray):
@@ -142,45 +150,66 @@ class Batch:
     def __len__(self) -> int:
         return self.size
 
+    @property
+    def tables(self) -> Tables:
+        """The tables themselves, for kernels.
+
+        Whoever takes them may change them, so from then on the batch is slower: it finds the legal moves afresh each
+        time that it needs them.
+        """
+        self._tables_are_shared = True
+        return self._tables
+
+    @tables.setter
+    def tables(self, tables: Tables) -> None:
+        self._tables_are_shared = True
+        self._tables = tables
+
     def reset(self, seed: int | None = None) -> None:
         """Start a new episode at every table. Without a seed, each carries on with its own run of deals."""
         if seed is None:
-            start_matches(self.tables)
+            start_matches(self._tables)
         else:
             self._seed(seed)
         self._observe()
 
     def _seed(self, seed: int | None) -> None:
         dealing, choosing = streams(seed, 2 * self.size).reshape(-1, 2).T
-        self.tables = new_tables(self.rules, dealing)
+        self._tables = new_tables(self.rules, dealing)
         self._choosing = choosing.copy()
         self._playout_seeds = np.random.default_rng(seed)
 
     def _observe(self) -> None:
-        self.seat[:] = self.tables["to_act"]
+        self.seat[:] = self._tables["to_act"]
         self.reward[:] = 0
         self.terminated[:] = False
         self.truncated[:] = False
+        list_choices(self._tables, self._choices)
         if self.packed:
-            observe_all_packed(self.tables, self.observation.view(np.int64), self.action_mask)
+            observe_all_packed(self._tables, self.observation.view(np.int64), self.action_mask)
         else:
-            batched.observe_all(self.tables, self.seat, self.observation.view(np.int8), self.action_mask)
+            batched.observe_all(self._tables, self.seat, self.observation.view(np.int8), self.action_mask)
 
     def step(self, actions: ArrayLike) -> None:
         """Make one move at every table. If any is illegal, none is made."""
         moves = as_actions(actions, self.size)
-        if max(self._share_out(batched.first_illegal, self.tables, moves)) >= 0:
-            refused = batched.first_illegal(self.tables, moves)  # A share counts from its own first table.
+        refused = first_illegal(self._current_choices(), moves)
+        if refused >= 0:
             raise self.refusal(refused, moves[refused])
         step = step_all_packed if self.packed else step_all
         observation = self.observation.view(np.int64) if self.packed else self.observation
         outputs = (self.seat, observation, self.action_mask, self.reward, self.terminated, self.truncated)
-        self._share_out(functools.partial(step, *self.episode), self.tables, moves, *outputs)
-
-    def _share_out(self, work: Callable[..., Result], *arrays: NDArray[Any]) -> list[Result]:
+        arrays = (self._tables, moves, self._choices, *outputs)
         if self.threads == 1:
-            return [work(*arrays)]
-        return share_out(lambda share: work(*(array[share] for array in arrays)), self._shares)
+            step(*self.episode, *arrays)
+        else:
+            share_out(lambda share: step(*self.episode, *(array[share] for array in arrays)), self._shares)
+
+    def _current_choices(self) -> NDArray[np.int64]:
+        """Return each table's legal moves, as the last step left them unless the tables may have changed since."""
+        if self._tables_are_shared:
+            list_choices(self._tables, self._choices)
+        return self._choices
 
     def play_out(
         self, agents: AgentLike | TurnTaker | Sequence[AgentLike], actions: ArrayLike | None = None
@@ -192,7 +221,7 @@ class Batch:
         """
         players = self._players(agents)
         seats = seats_in_turn(len(players), self.rules, self.size)
-        tables = take(self.tables, np.arange(self.size))
+        tables = take(self._tables, np.arange(self.size))
         if actions is not None:
             self._make_first_moves(tables, actions)
         play_hand(players, self.rules, tables, seats)
@@ -241,28 +270,28 @@ class Batch:
     def random_actions(self) -> NDArray[np.int64]:
         """Return a uniformly chosen legal action for each table. Drawing them does not change the deals."""
         actions = np.empty(self.size, np.int64)
-        self._share_out(batched.random_actions, self.tables, self._choosing, actions)
+        draw_actions(self._current_choices(), self._choosing, actions)
         return actions
 
     @property
     def history(self) -> NDArray[np.int8]:
         """The hand's moves in order, as each seat to act saw them. It is built each time."""
-        return histories_of(self.tables, self.tables["to_act"])
+        return histories_of(self._tables, self._tables["to_act"])
 
     @property
     def state(self) -> NDArray[np.int8]:
         """Every card at each table, for a centralised critic. No seat may be shown it. It is built each time."""
-        return states_of(self.tables)
+        return states_of(self._tables)
 
     def views(self) -> Views:
         """Return the view of each seat to act, for an agent's `act_batch`."""
         tables = np.empty(self.size, TABLE)
-        batched.conceal_at(self.tables, np.arange(self.size), tables)
+        batched.conceal_at(self._tables, np.arange(self.size), tables)
         return Views(self.rules, tables)
 
     def game(self, index: int) -> Game:
         """Return a copy of one table as a `Game`."""
-        return Game.from_table(self.rules, copy_table(self.tables[index]), self.episode)
+        return Game.from_table(self.rules, copy_table(self._tables[index]), self.episode)
 
 
 def _at_least_one(count: int, what: str) -> int:

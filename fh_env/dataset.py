@@ -19,7 +19,7 @@ from fh_env.agent import AgentFault, AgentLike, Player, give_notice, maker_of, n
 from fh_env.core import batched
 from fh_env.core.arrays import as_tables, histories_of, join, observations_of, pack
 from fh_env.core.chance import streams
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.core.episode import Episode
 from fh_env.core.holders import holders_of
 from fh_env.core.layout import OBSERVATION_VERSION
 from fh_env.core.table import MAX_SEATS, Tables
@@ -29,7 +29,7 @@ from fh_env.game import Game
 from fh_env.matches import play_hands, positions_in, seats_in_turn
 from fh_env.memory import player_for
 from fh_env.records import Record
-from fh_env.rules import Rules, RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, Rules, RulesLike
 from fh_env.support.locks import BusyError, locked
 from fh_env.support.words import printable
 

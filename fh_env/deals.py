@@ -10,7 +10,8 @@ from fh_env.core.cards import HAND_SIZE
 from fh_env.core.deal import begin_hand, start_matches
 from fh_env.core.table import TABLE, Rng, Table, Tables
 from fh_env.errors import DealError
-from fh_env.notation.names import CARD_NAMES, SEAT_NAMES, card_names
+from fh_env.notation.names import SEAT_NAMES, card_names
+from fh_env.piles import own_hand, pile_of, sized
 from fh_env.rules import MAX_TARGET, Rules
 
 
@@ -54,10 +55,10 @@ def lay_deal(table: Table, rules: Rules, deal: Mapping[str, Any]) -> None:
         raise DealError(f"the deal lacks its {missing[0]}")
 
     hands: list[int] = []
-    for seat, hand in enumerate(_sized(deal["hands"], rules.seats, "hands")):
-        names = _sized(hand, HAND_SIZE, f"cards in hand {seat} ({SEAT_NAMES[seat]}'s)")
+    for seat, hand in enumerate(sized(deal["hands"], rules.seats, "hands")):
+        names = sized(hand, HAND_SIZE, f"cards in hand {seat} ({SEAT_NAMES[seat]}'s)")
         hands.append(pile_of(names, rules, elsewhere=sum(hands)))
-    names = _sized(deal["kitty"], rules.kitty_size, "cards in the kitty")
+    names = sized(deal["kitty"], rules.kitty_size, "cards in the kitty")
     kitty = pile_of(names, rules, elsewhere=sum(hands))
     _lay(table, rules, hands, kitty, deal["dealer"], deal.get("scores", [0] * rules.sides))
 
@@ -65,16 +66,15 @@ def lay_deal(table: Table, rules: Rules, deal: Mapping[str, Any]) -> None:
 def lay_own_hand(rules: Rules, seat: int, hand: Iterable[str], dealer: int, scores: Sequence[int] | None) -> Table:
     """Return a table at its first call, on which every other hand and the kitty are empty."""
     table = new_tables(rules, np.zeros(1, np.uint64))[0]
-    names = _sized(list(hand), HAND_SIZE, "cards in the hand as dealt")
     hands = [0] * rules.seats
-    hands[_seat(seat, rules, "player")] = pile_of(names, rules, elsewhere=0)
+    hands[_seat(seat, rules, "player")] = own_hand(hand, rules)
     _lay(table, rules, hands, 0, dealer, [0] * rules.sides if scores is None else scores)
     return table
 
 
 def _lay(table: Table, rules: Rules, hands: list[int], kitty: int, dealer: Any, scores: Any) -> None:
     dealer = _seat(dealer, rules, "dealer")
-    scores = [_score(each, rules) for each in _sized(scores, rules.sides, "scores")]
+    scores = [_score(each, rules) for each in sized(scores, rules.sides, "scores")]
     table["dealt"][: rules.seats] = hands
     table["kitty"] = kitty
     table["dealer"] = dealer
@@ -90,31 +90,6 @@ def _seat(seat: Any, rules: Rules, who: str) -> int:
 
 def _is_whole(value: object) -> bool:
     return isinstance(value, int | np.integer) and not isinstance(value, bool)
-
-
-def _sized(items: Any, size: int, what: str) -> list[Any]:
-    if isinstance(items, str | bytes) or not isinstance(items, Sequence | np.ndarray):
-        raise DealError(f"the deal needs a list of {size} {what}, not {items!r:.40}")
-    if len(items) != size:
-        raise DealError(f"the deal needs {size} {what}, not {len(items)}")
-    return list(items)
-
-
-def pile_of(names: Iterable[Any], rules: Rules, elsewhere: int) -> int:
-    """Return named cards as a bitboard. One that is repeated, not in the pack or among `elsewhere` is refused."""
-    cards = 0
-    for name in names:
-        if isinstance(name, str):
-            name = name.strip().upper()
-        if not isinstance(name, str) or name not in CARD_NAMES:
-            raise DealError(f"{name!r:.40} is not a card: names look like 'SA', 'HT' and 'JK'")
-        card = 1 << CARD_NAMES.index(name)
-        if not card & rules.cards:
-            raise DealError(f"{name} is not in the {rules.pack}-card pack")
-        if card & (cards | elsewhere):
-            raise DealError(f"{name} is dealt twice")
-        cards |= card
-    return cards
 
 
 def _score(score: Any, rules: Rules) -> int:

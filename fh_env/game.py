@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fh_env.core.arrays import as_tables, histories_of
 from fh_env.core.chance import streams
 from fh_env.core.deal import next_hand
-from fh_env.core.episode import CONTINUES, DEFAULT_MAX_HANDS, TRUNCATED, Episode, status
+from fh_env.core.episode import CONTINUES, TRUNCATED, Episode, status
 from fh_env.core.knowledge import conceal, exposed_cards, unseen_cards
 from fh_env.core.sampling import count_ways, sample_table
 from fh_env.core.table import NOBODY, OVER, TABLE, Table
@@ -22,7 +22,7 @@ from fh_env.notation.refusals import why_illegal
 from fh_env.notation.spelling import TypedMove, split_moves
 from fh_env.position import Move, Position, blank_table, copy_table
 from fh_env.recollection import Recollection
-from fh_env.rules import Rules, RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, Rules, RulesLike
 
 
 class Game(Position):

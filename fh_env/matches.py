@@ -8,13 +8,13 @@ from fh_env.agent import Agent, AgentFault, Player, SeatKeeper, maker_of
 from fh_env.core.arrays import take
 from fh_env.core.batched import Indices, apply_at, going_on, next_hands, rewind_all
 from fh_env.core.chance import streams
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.core.episode import Episode
 from fh_env.core.table import MAX_MOVES, NOBODY, Tables
 from fh_env.deals import new_tables
 from fh_env.game import Game
 from fh_env.memory import player_for
 from fh_env.playout import play_on
-from fh_env.rules import Rules, RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, Rules, RulesLike
 
 
 def play_hand(players: Sequence[Player], rules: Rules, tables: Tables, seats: Sequence[Indices]) -> None:

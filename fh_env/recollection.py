@@ -10,11 +10,12 @@ from fh_env.core.knowledge import conceal, hand_size, is_exposed, ruled_out, too
 from fh_env.core.sampling import count_ways
 from fh_env.core.table import DISCARD, PLAY, Table, played_cards
 from fh_env.core.turn import REFUSED, attempt
-from fh_env.deals import lay_own_hand, pile_of
+from fh_env.deals import lay_own_hand
 from fh_env.errors import DealError, IllegalMoveError, MalformedMoveError
 from fh_env.notation.names import ACTIONS, SEAT_NAMES, SUIT_WORDS, action_index, card_names, pretty
 from fh_env.notation.refusals import why_illegal
 from fh_env.notation.spelling import DASH, FACE_DOWN, TypedMove, parse_seat
+from fh_env.piles import pile_of
 from fh_env.position import Phase, Position, blank_table, copy_table
 from fh_env.rules import Rules
 

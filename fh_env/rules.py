@@ -11,8 +11,6 @@ import numpy as np
 
 from fh_env.core.bids import LEAST_OPEN_MISERE, SLAM_POINTS, TOP_VALUE, TRICK_POINTS, ladder
 from fh_env.core.cards import FIVE, FOUR, HAND_SIZE, SEVEN, TWO, pack_from
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.core.table import RULES
 from fh_env.errors import RulesError
 from fh_env.notation.names import BID_NAMES, BID_VALUES
 
@@ -27,6 +25,9 @@ __all__ = [
     "Rules",
     "RulesLike",
 ]
+
+DEFAULT_MAX_HANDS = 200
+"""Unless another limit is given, a match is cut off without a winner after this many hands."""
 
 MAX_TARGET = 100_000
 """The highest score that a match may be played to."""
@@ -217,8 +218,9 @@ class Rules:
     @property
     def house_options(self) -> dict[str, Any]:
         """The options in which these rules differ from their preset, with their values."""
-        usual = dataclasses.asdict(PRESETS[self.preset])
-        return {name: value for name, value in dataclasses.asdict(self).items() if value != usual[name]}
+        usual = PRESETS[self.preset]
+        names = [field.name for field in dataclasses.fields(self)]
+        return {name: getattr(self, name) for name in names if getattr(self, name) != getattr(usual, name)}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the preset's name and the house options, as JSON can hold them and `Rules.of` reads them."""
@@ -227,6 +229,8 @@ class Rules:
     @functools.cached_property
     def record(self) -> np.void:
         """These rules as the kernels read them."""
+        from fh_env.core.table import RULES  # It imports Numba, which merely checking some rules can do without.
+
         record: np.void = np.zeros(1, RULES)[0]  # Zeroed, or its padding would make equal tables differ as bytes.
         for name in RULES.names or ():
             record[name] = getattr(self, name)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from fh_env import records
 from fh_env.support.files import claim_output
 from fh_env.support.words import plural
 
@@ -19,6 +18,9 @@ def convert(
     force: Annotated[bool, typer.Option("--force", help="Replace the target if it exists.")] = False,
 ) -> None:
     """Convert records between JSON Lines and the PBN or PTN files of Trickster Cards."""
+    source.stat()  # A missing file is refused before the slow imports.
+    from fh_env import records
+
     count = 0
 
     def counted_hands() -> Iterator[records.Record]:

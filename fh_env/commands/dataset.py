@@ -6,11 +6,9 @@ from typing import Annotated
 
 import typer
 
-from fh_env import records
 from fh_env.commands.options import HouseOptions, RulesOption
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.dataset import DatasetError, from_records, write
-from fh_env.rules import parse_rules
+from fh_env.errors import FhError
+from fh_env.rules import DEFAULT_MAX_HANDS, parse_rules
 from fh_env.support.progress import progress_bar
 from fh_env.support.signals import stops_as_ctrl_c
 from fh_env.support.words import plural
@@ -44,20 +42,23 @@ def dataset(
     if are_records:
         chooses_the_game = rules != "australian" or house or max_hands != DEFAULT_MAX_HANDS
         if hands or matches or points or seed is not None or chooses_the_game:
-            raise DatasetError("records have their own hands and rules, so --records takes no option that chooses them")
+            raise FhError("records have their own hands and rules, so --records takes no option that chooses them")
         _write_records(folder, sources, players or None, history=history, hidden=hidden, packed=packed)
         return
     if players:
-        raise DatasetError("--player means something only with --records")
+        raise FhError("--player means something only with --records")
     if hands and matches:
-        raise DatasetError("give --hands or --matches, not both")
+        raise FhError("give --hands or --matches, not both")
     episodes = matches or hands or _USUAL_HANDS
+    table_rules = parse_rules(rules, house)
+    from fh_env.dataset import write
+
     with stops_as_ctrl_c(), progress_bar("Playing", episodes) as advance:
         about = write(
             folder,
             sources,
             episodes,
-            parse_rules(rules, house),
+            table_rules,
             episode="match" if matches else "hand",
             reward="points" if points else None,
             max_hands=max_hands,
@@ -71,6 +72,9 @@ def dataset(
 
 
 def _write_records(folder: Path, files: list[str], players: list[str] | None, **columns: bool) -> None:
+    from fh_env import records
+    from fh_env.dataset import from_records
+
     hands = itertools.chain.from_iterable(records.read(file) for file in files)
     with stops_as_ctrl_c(), progress_bar("Reading", None) as advance:
         about = from_records(folder, hands, players, progress=advance, **columns)

@@ -1,18 +1,24 @@
 """The `fh` command. Each subcommand is a typed function, found through the `fh_env.commands` entry points."""
 
+import ast
 import contextlib
+import gc
+import importlib.util
 import io
 import os
 import sys
 import warnings
 from collections.abc import Iterator
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Annotated, Any
 
 import typer
 
 from fh_env import __version__
 from fh_env.errors import AgentWarning, FhError, RecordWarning
+
+# At Python's usual threshold, a tenth of a short command goes on searching freshly imported modules for garbage.
+_GARBAGE_THRESHOLD = 20_000
 
 
 @contextlib.contextmanager
@@ -48,13 +54,32 @@ def _root(
 
 
 def _app(arguments: list[str]) -> typer.Typer:
-    app = typer.Typer(callback=_root, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    shows_help = not arguments or "--help" in arguments
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="rich" if shows_help else None,  # To draw a box round a refusal takes a third as long again.
+    )
     commands = {command.name: command for command in entry_points(group="fh_env.commands")}
-    # Import only the command that was asked for, unless all must be listed.
-    wanted = arguments[:1] if arguments and arguments[0] in commands else list(commands)
-    for name in wanted:
-        app.command(name)(commands[name].load())
+    asked_for = next((argument for argument in arguments if not argument.startswith("-")), None)
+    if asked_for in commands and "--help" not in arguments[: arguments.index(asked_for)]:
+        app.command(asked_for)(commands[asked_for].load())
+        return app
+    for name, command in commands.items():  # They are only to be listed, so none is imported.
+        app.command(name, help=_docstring_of(command))(lambda: None)
     return app
+
+
+def _docstring_of(command: EntryPoint) -> str | None:
+    """Read a command's docstring from its source. Only a command that is defined elsewhere must be imported."""
+    spec: Any = importlib.util.find_spec(command.module)
+    source = spec.loader.get_source(command.module) or ""
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.FunctionDef) and statement.name == command.attr:
+            return ast.get_docstring(statement)
+    return command.load().__doc__
 
 
 @contextlib.contextmanager
@@ -75,5 +100,6 @@ def explaining_errors() -> Iterator[None]:
 def main(arguments: list[str] | None = None) -> None:
     """Run the `fh` command, by default with the process's own arguments."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(_GARBAGE_THRESHOLD)
     with explaining_errors():
         _app(arguments)(arguments, prog_name="fh")

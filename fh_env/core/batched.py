@@ -16,15 +16,6 @@ Flags = NDArray[np.bool_]
 
 
 @kernel
-def first_illegal(tables: Tables, actions: Indices) -> int:
-    """Return the index of the first table whose action is illegal, or -1."""
-    for i in range(len(tables)):
-        if not is_legal(tables[i], actions[i]):
-            return i
-    return -1
-
-
-@kernel
 def random_actions(tables: Tables, rngs: Rng, actions: Indices) -> None:
     """Write a uniformly chosen legal action for each table, drawn from that table's own element of `rngs`."""
     streams = rngs.reshape(-1, 1)

@@ -9,9 +9,7 @@ from fh_env.core.bids import TOP_VALUE, TRICK_POINTS
 from fh_env.core.cards import HAND_SIZE
 from fh_env.core.native.jit import kernel
 from fh_env.core.table import NOBODY, Table, side_of
-
-DEFAULT_MAX_HANDS = 200
-"""Unless another limit is given, a match is cut off without a winner after this many hands."""
+from fh_env.rules import DEFAULT_MAX_HANDS
 
 POINTS_PER_REWARD = 100
 CONTINUES, TERMINATED, TRUNCATED = range(3)

@@ -49,8 +49,14 @@ def random_action(table: Table, rng: Rng) -> int:
 def write_mask(table: Table, seat: int, mask: NDArray[np.int8]) -> None:
     """Write a seat's action mask. It is all zeros unless the seat is to act, or it would show the actor's cards."""
     legal = choices(table) if seat == table.to_act else 0
-    cards = 0 if table.phase == AUCTION else legal
-    calls = legal if table.phase == AUCTION else 0
+    spread_choices(legal, first_choice(table), mask)
+
+
+@kernel
+def spread_choices(legal: int, first: int, mask: NDArray[np.int8]) -> None:
+    """Write the action mask for a set of `choices` whose bit 0 stands for the action `first`."""
+    cards = 0 if first == FIRST_BID else legal
+    calls = legal if first == FIRST_BID else 0
     tail = ACTION_COUNT - WORD  # The second word overlaps the first, to end where the mask does.
     spread(mask, 0, cards)
     spread(mask, tail, (cards >> tail) | (calls << (FIRST_BID - tail)))

@@ -5,11 +5,11 @@ from typing import Any
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.core.episode import Episode
 from fh_env.envs.base import NEEDS_RESET, MultiAgentBase, limit_of
 from fh_env.envs.camera import METADATA
 from fh_env.envs.spaces import Observation
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 
 
 class FiveHundredAEC(MultiAgentBase, AECEnv[str, Observation, Any]):

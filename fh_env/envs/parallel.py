@@ -6,12 +6,12 @@ from typing import Any
 from gymnasium.error import ResetNeeded
 from pettingzoo import ParallelEnv
 
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.core.episode import Episode
 from fh_env.envs.base import NEEDS_RESET, MultiAgentBase, limit_of
 from fh_env.envs.camera import METADATA
 from fh_env.envs.spaces import Observation
 from fh_env.errors import MalformedMoveError
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 
 Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]

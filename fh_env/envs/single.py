@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from fh_env.agent import AgentLike
 from fh_env.core.arrays import as_tables
-from fh_env.core.episode import DEFAULT_MAX_HANDS, Episode
+from fh_env.core.episode import Episode
 from fh_env.core.table import NOBODY
 from fh_env.envs.base import NEEDS_RESET, BaseEnv
 from fh_env.envs.camera import METADATA
 from fh_env.envs.seating import Opponents, Seating
 from fh_env.envs.seeding import FollowsNpRandom
 from fh_env.envs.spaces import Observation, action_space, observation_space
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 
 
 class FiveHundredEnv(BaseEnv, gymnasium.Env[Observation, Any], FollowsNpRandom):

@@ -15,7 +15,7 @@ from fh_env.core import batched
 from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.chance import streams
-from fh_env.core.episode import DEFAULT_MAX_HANDS, TERMINATED, TRUNCATED
+from fh_env.core.episode import TERMINATED, TRUNCATED
 from fh_env.core.layout import OBSERVATION_SIZE
 from fh_env.core.learner import are_illegal, observe_at, restart_at, settle
 from fh_env.core.table import NOBODY
@@ -26,7 +26,7 @@ from fh_env.envs.camera import METADATA, Camera
 from fh_env.envs.seating import ROLES, Opponents, Seating
 from fh_env.envs.seeding import FollowsNpRandom
 from fh_env.envs.spaces import Observation, action_space, observation_space
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 
 Infos = dict[str, Any]
 

@@ -4,8 +4,6 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
 from fh_env.errors import FhError
 
 
@@ -19,6 +17,8 @@ def locked(lock: Path, complaint: str, patience: float = 0) -> Iterator[None]:
 
     The system releases the lock when its process ends, however it ends.
     """
+    import filelock  # It is slow to import, and its audit hook slows the whole process.
+
     try:
         held = filelock.FileLock(lock).acquire(patience, poll_interval=0.005)
     except filelock.Timeout:

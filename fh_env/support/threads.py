@@ -2,11 +2,20 @@
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+import psutil
+
 Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """Count the physical cores that this process may use."""
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(filter(None, [psutil.cpu_count(logical=False), allowed]), default=1)
 
 
 def even_shares(size: int, threads: int) -> list[slice]:

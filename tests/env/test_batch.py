@@ -70,12 +70,42 @@ def test_threads_change_no_result():
 @pytest.mark.parametrize(("action", "error"), [(0, IllegalMoveError), (85, MalformedMoveError)])
 def test_one_bad_action_stops_every_table(threads, action, error):
     batch = Batch(8, seed=0, threads=threads)
-    before = batch.tables.copy()
+    before = batch.copy().tables
     actions = batch.random_actions()
     actions[6] = action
     with pytest.raises(error, match="table 6"):
         batch.step(actions)
     assert (batch.tables == before).all()
+
+
+def test_a_step_takes_just_the_actions_in_the_mask(preset):
+    batch = Batch(1, preset, seed=0)
+    for _ in range(60):
+        for action in np.flatnonzero(batch.action_mask[0] == 0):
+            with pytest.raises(IllegalMoveError):
+                batch.step([action])
+        batch.step(batch.random_actions())
+
+
+def test_writing_to_the_mask_makes_no_move_legal():
+    batch = Batch(2, seed=0)
+    batch.action_mask[:] = 1
+    with pytest.raises(IllegalMoveError):
+        batch.step([0, 0])
+
+
+def test_a_batch_follows_changes_to_its_tables():
+    batch = Batch(8, seed=0)
+    tables = batch.tables
+    batch.step(batch.random_actions())
+    later = Batch(8, seed=1)
+    while (later.views().tables["phase"] == fh_env.Phase.AUCTION).any():
+        later.step(later.random_actions())
+
+    tables[:] = later.tables
+    with pytest.raises(IllegalMoveError, match="table 0"):
+        batch.step(np.full(8, fh_env.ACTIONS.index("PASS")))
+    assert later.action_mask[np.arange(8), batch.random_actions()].all()
 
 
 def test_a_seed_fixes_later_resets_on_a_reused_batch():

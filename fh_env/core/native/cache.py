@@ -10,6 +10,7 @@ import functools
 import hashlib
 import os
 import pickle
+import secrets
 import shutil
 import tempfile
 import time
@@ -18,14 +19,17 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from numba.core import caching, compiler, serialize, sigutils
+from numba.core import bytecode, caching, compiler, serialize, sigutils
 
 from fh_env.core.native.fingerprint import digest, function_fingerprint, signature_fingerprint, toolchain_fingerprint
-from fh_env.support.files import write_atomically
 
 UNUSED_DAYS = 30  # Entries are then cleared out.
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
+
+# Numba tells apart functions of one name by numbers that every process counts from 1. Code from several processes is
+# linked together here, where two with the same number would be taken for one. So the numbers are drawn at random.
+bytecode.FunctionIdentity._unique_ids = iter(functools.partial(secrets.randbits, 63), None)
 
 
 class KernelCache(caching.NullCache):
@@ -60,33 +64,34 @@ class KernelCache(caching.NullCache):
         path = self._path(signature)
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, hashlib.sha256(code).digest() + code)
+            path.write_bytes(hashlib.sha256(code).digest() + code)  # If it is read half written, that is a miss.
             _clear_out_unused()
 
     def _path(self, signature: Any) -> Path:
         argument_types, return_type = sigutils.normalize_signature(signature)
         folder = digest(toolchain_fingerprint(), function_fingerprint(self._function))
         name = digest(self._options, signature_fingerprint(argument_types), str(return_type))
-        return _root() / folder / name
+        return cache_folder() / folder / name
 
 
 def is_writable() -> bool:
     """Whether compiled kernels can be kept for the next process."""
     try:
-        _root().mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=_root()).close()
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache_folder()).close()
     except OSError:
         return False
     return True
 
 
 @functools.cache
-def _root() -> Path:
+def cache_folder() -> Path:
+    """Return the folder that kernels are kept in. `FH_CACHE_DIR` moves it."""
     return Path(os.environ.get("FH_CACHE_DIR") or platformdirs.user_cache_dir("fh-env")).absolute() / "kernels"
 
 
 @functools.cache
 def _clear_out_unused() -> None:
-    for folder in _root().glob("[0-9a-f]" * 16):
+    for folder in cache_folder().glob("[0-9a-f]" * 16):
         if time.time() - folder.stat().st_mtime > UNUSED_DAYS * 24 * 3600:
             shutil.rmtree(folder, ignore_errors=True)

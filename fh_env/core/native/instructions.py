@@ -1,4 +1,4 @@
-"""What Numba has no words for: bit counts, spreading bits into bytes, stack space and a record's copy."""
+"""What Numba has no words for: bit counts, spreading bits into bytes, stack space, copying and prefetching."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, overload
 
 WORD = 64
+_CACHE_LINE = 64
 
 _NO = ir.Constant(ir.IntType(1), 0)
 _ON_A_WORD = {
@@ -76,3 +77,19 @@ def copy_record(typing: Any, source: Any, target: Any) -> Any:
         cgutils.raw_memcpy(builder, args[1], args[0], size, 1)
 
     return types.void(source, target), emit
+
+
+@intrinsic
+def prefetch_record(typing: Any, record: Any) -> Any:
+    """Start bringing a record into the processor's cache, without waiting for it."""
+    int32 = ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
+    hints = [int32(0), int32(3), int32(1)]  # It is to be read, to be kept in every cache, and is data.
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        start = builder.bitcast(args[0], cgutils.voidptr_t)
+        for offset in range(0, record.size, _CACHE_LINE):
+            builder.call(prefetch, [builder.gep(start, [int32(offset)]), *hints])
+
+    return types.void(record), emit

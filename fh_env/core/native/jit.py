@@ -1,35 +1,36 @@
 """The decorators that make a Python function a kernel."""
 
+import contextlib
 import functools
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event, types
-from numba.core.registry import CPUDispatcher
 
-from fh_env.core.native.cache import KernelCache, is_writable
+from fh_env.core.native.cache import KernelCache
+from fh_env.core.native.notice import ExplainTheWait
+from fh_env.core.native.target import Dispatcher
 from fh_env.errors import FhError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
-class _Callee(CPUDispatcher):
-    """A kernel as other kernels call it. Having no entry from Python, it compiles sooner."""
+class _Callee(Dispatcher):
+    """A kernel as other kernels call it. It has no entry from Python, and so no machine code of its own."""
 
     def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
         # Left alone, Numba compiles a callee again for each integer width and each constant.
         return super().get_call_template(tuple(map(_widen, args)), kws)
 
 
-class _Kernel(CPUDispatcher):
+class _Kernel(Dispatcher):
     """A kernel as Python calls it."""
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
-        super().__init__(function, targetoptions=_OPTIONS | options)
+        super().__init__(function, **_OPTIONS | options)
         self._cache = KernelCache(function, self.targetoptions)
 
     def compile(self, signature: Any) -> Any:
@@ -41,7 +42,7 @@ class _Kernel(CPUDispatcher):
 
     @functools.cached_property
     def _callee(self) -> _Callee:
-        callee = _Callee(self.py_func, targetoptions=self.targetoptions | {"no_cpython_wrapper": True})
+        callee = _Callee(self.py_func, **self.targetoptions, no_cpython_wrapper=True)
         callee._cache = KernelCache(self.py_func, callee.targetoptions)
         return callee
 
@@ -76,19 +77,26 @@ def generic_kernel(function: Function) -> Function:
     return cast(Function, _Kernel(function, inline="always"))
 
 
-class _ExplainTheWait(event.Listener):
-    """Says once, on standard error, why the first call is slow."""
+def compile_for_callers(function: Callable[..., Any], *example: Any) -> None:
+    """Put a kernel in the cache as other kernels would call it, with arguments like these."""
+    cast(_Kernel, function)._callee.compile(tuple(map(numba.typeof, example)))
 
-    said = False
+
+def before_compiling(then: Callable[[], None]) -> contextlib.AbstractContextManager[Any]:
+    """Call a function once, when the block first finds something that is not in the cache."""
+    listening: contextlib.AbstractContextManager[Any] = event.install_listener("numba:compile", _AtFirst(then))
+    return listening
+
+
+class _AtFirst(event.Listener):
+    def __init__(self, then: Callable[[], None]) -> None:
+        self._then = functools.cache(then)
 
     def on_start(self, compiling: event.Event) -> None:
-        if not self.said and isinstance(compiling.data["dispatcher"], _Kernel):
-            self.said = True
-            kept = "once only" if is_writable() else "set FH_CACHE_DIR to a writable folder to keep them"
-            print(f"fh-env: compiling the game's kernels for this machine ({kept})...", file=sys.stderr)
+        self._then()
 
     def on_end(self, compiling: event.Event) -> None:
         pass
 
 
-event.register("numba:compile", _ExplainTheWait())
+event.register("numba:compile", ExplainTheWait())

@@ -7,9 +7,9 @@ from numba.core import cgutils, types
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
-IS_SUPPORTED = "+avx2" in FEATURES
-LANES = 16 if "+avx512bw" in FEATURES else 8
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
+IS_SUPPORTED = "+avx2" in _FEATURES
+LANES = 16 if "+avx512bw" in _FEATURES else 8
 # The sums fill half of the vector registers.
 TILE_ROWS = LANES // 2
 TILE_COLUMNS = 2 * LANES
@@ -75,5 +75,10 @@ def multiply_tile(
 @intrinsic
 def unordered_sum(typing: Any, total: Any, term: Any) -> Any:
     """Add two floats in a way that may be reordered, so that a running sum becomes vector code."""
-    signature = types.float32(types.float32, types.float32)
-    return signature, lambda context, builder, signature, args: builder.fadd(*args, flags=["reassoc", "nsz"])
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # A second optimisation settles the sum's order, and so its rounding, on which a search's near ties depend.
+        context.active_code_library.is_optimised_alone = True
+        return builder.fadd(*args, flags=["reassoc", "nsz"])
+
+    return types.float32(types.float32, types.float32), emit

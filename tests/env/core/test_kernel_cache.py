@@ -63,6 +63,21 @@ def test_an_edit_in_another_file_is_noticed(package, tmp_path):
     assert run(package, tmp_path / "cache")[0] == 30
 
 
+def test_callees_that_other_processes_compiled_are_not_taken_for_each_other(package, tmp_path):
+    """To Numba, `count` and `lowest` are closures of one name, which it tells apart only by their numbers."""
+    (package / "callee.py").write_text(
+        "from fh_env.core.bits import count, lowest\nfrom fh_env.core.native.jit import large_kernel\n"
+        "@large_kernel\ndef size(cards):\n    return count(cards)\n"
+        "@large_kernel\ndef bottom(cards):\n    return lowest(cards)\n"
+    )
+    for expression, expected in ("size(224)", 3), ("bottom(224)", 5), ("10 * size(224) + bottom(224)", 35):
+        (package / "caller.py").write_text(
+            "from fh_env.core.native.jit import kernel\nfrom fh_toy.callee import bottom, size\n"
+            f"@kernel\ndef sweep():\n    return {expression}\n"
+        )
+        assert run(package, tmp_path / "cache")[0] == expected
+
+
 def test_an_edit_to_ordinary_python_beside_a_kernel_compiles_nothing(package, tmp_path):
     run(package, tmp_path / "cache")
     (package / "values.py").write_text("TRICK = 10\nSLAM = 250\n")

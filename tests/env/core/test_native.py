@@ -1,6 +1,7 @@
 """What `fh_env.core.native` relies on in Numba, which Numba does not promise. Run this first after an upgrade."""
 
 import functools
+import gc
 import importlib
 import inspect
 
@@ -11,10 +12,10 @@ from numba.core import pythonapi, types
 from numba.core.registry import CPUDispatcher, cpu_target
 
 from fh_env.core.bits import count, highest, lowest
-from fh_env.core.native import packing
-from fh_env.core.native.clock import working_seconds
+from fh_env.core.native import notice, packing
+from fh_env.core.native.clock import working_times
 from fh_env.core.native.instructions import spread
-from fh_env.core.native.jit import generic_kernel, kernel
+from fh_env.core.native.jit import generic_kernel, kernel, large_kernel
 from fh_env.core.table import TABLE
 
 PARAMETERS = {
@@ -34,8 +35,25 @@ PARAMETERS = {
     "cgutils:for_range": "builder count",
     "cgutils:get_or_insert_function": "module fnty name",
     "cgutils:raw_memcpy": "builder dst src count itemsize",
+    "codegen:JITCodeLibrary._optimize_functions": "self ll_module",
+    "codegen:JITCodeLibrary._optimize_final_module": "self",
+    "codegen:JITCodeLibrary._finalize_final_module": "self",
+    "codegen:JITCodeLibrary.serialize_using_object_code": "self",
+    "codegen:JITCPUCodegen.unserialize_library": "self serialized",
+    "codegen:JITCPUCodegen.set_env": "self env_name env",
+    "compiler:Compiler.compile_extra": "self func",
+    "compiler:Compiler.define_pipelines": "self",
+    "compiler_machinery:PassManager._runPass": "self index pss internal_state",
+    "typing:Context.resolve_value_type": "self val",
+    "types:Function.get_call_type": "self context args kws",
     "event:register": "kind listener",
 }
+
+
+@pytest.fixture(autouse=True)
+def _cold_cache(monkeypatch):
+    """These tests are of the compiler, which a kernel left in the cache by an earlier run would pass by."""
+    monkeypatch.setattr("fh_env.core.native.cache.KernelCache.load_overload", lambda *_: None)
 
 
 @pytest.mark.parametrize("name", PARAMETERS)
@@ -99,18 +117,17 @@ def test_a_kernel_that_is_given_another_can_be_cached():
     assert not next(iter(quadruple.overloads.values())).library.has_dynamic_globals
 
 
-def test_the_working_clock_stands_still_under_the_compilers_lock(monkeypatch):
-    from numba.core import event
+def test_the_working_clocks_each_lose_their_own_time_under_the_compilers_lock(monkeypatch):
     from numba.core.compiler_lock import global_compiler_lock
 
-    now = [0.0]
+    now = np.zeros(2)
     monkeypatch.setattr("time.perf_counter", lambda: now[0])
-    monkeypatch.setattr(event, "timer", lambda: now[0])
-    before = working_seconds()
-    with global_compiler_lock:
-        now[0] += 100
-    now[0] += 1
-    assert working_seconds() - before == pytest.approx(1)
+    monkeypatch.setattr("time.process_time", lambda: now[1])
+    before = working_times()
+    with global_compiler_lock, global_compiler_lock:
+        now += 100, 10
+    now += 2, 1
+    assert working_times() - before == pytest.approx([2, 1])
 
 
 def test_the_packing_instructions_agree_with_the_loops_that_stand_in_for_them():
@@ -120,3 +137,63 @@ def test_the_packing_instructions_agree_with_the_loops_that_stand_in_for_them():
 
     for bits, chosen in np.random.default_rng(0).integers(2**62, size=(200, 2)).tolist():
         assert both_ways(bits, chosen) == (packing.extract_slowly(bits, chosen), packing.deposit_slowly(bits, chosen))
+
+
+def test_only_the_kernel_that_python_calls_becomes_machine_code():
+    @large_kernel
+    def ones(n):
+        return np.ones(n, np.int64)
+
+    @kernel
+    def total(n):
+        return ones(n).sum()
+
+    thresholds = gc.get_threshold()
+    assert total(5) == 5
+    assert gc.get_threshold() == thresholds
+    [caller] = total.overloads.values()
+    [callee] = ones._callee.overloads.values()
+    assert caller.library.serialize_using_object_code()[1] == "object"
+    assert callee.library.serialize_using_object_code()[1] == "bitcode"
+    assert ones(2).tolist() == [1, 1]
+
+
+def test_a_callee_can_print_raise_and_recurse(capsys):
+    @large_kernel
+    def countdown(n):
+        print(n)
+        if n < 0:
+            raise ValueError("below zero")
+        return 0 if n == 0 else 1 + countdown(n - 1)
+
+    @kernel
+    def steps(n):
+        return countdown(n)
+
+    assert steps(2) == 2
+    assert capsys.readouterr().out.split() == ["2", "1", "0"]
+    with pytest.raises(ValueError, match="below zero"):
+        steps(-1)
+
+
+def test_kernels_and_ordinary_numba_functions_can_call_each_other():
+    @numba.njit
+    def theirs(n):
+        return max(n, 3)
+
+    @kernel
+    def ours(n):
+        return 2 * theirs(n)
+
+    assert numba.njit(lambda n: ours(n) + 1)(1) == 7
+    assert theirs(1) == 3
+
+
+def test_a_long_compilation_says_how_it_is_getting_on(monkeypatch, capsys):
+    @kernel
+    def inner():
+        return 1
+
+    monkeypatch.setattr(notice, "SECONDS_BETWEEN_LINES", 0)
+    kernel(lambda: inner())()
+    assert f"compiled so far, and now at {__name__}" in capsys.readouterr().err
