@@ -7,6 +7,9 @@ from typing import NamedTuple
 WEIGHTS = Path(__file__).parent / "networks" / "weights"
 """The folder of the networks that ship."""
 
+STYLES = ("natural", "certain-tricks", "careful", "sociable", "steady", "no-misere", "no-notrumps")
+"""The restrictions that may stand before an agent's name. `fh_agents.restrictions` says what each of them bars."""
+
 
 class Entry(NamedTuple):
     """What the catalogue says of one agent. The head of catalogue.toml explains the fields."""

@@ -43,8 +43,6 @@ def describe_strength(strength: Any) -> str:
 def _describe_built_in(name: str) -> tuple[str, str]:
     margin = results.headline(name)
     strength = describe_strength(margin._asdict()) if margin else ""
-    if margin is None and BUILT_IN[name].searches:
-        strength = "not measured over whole deals"
     return BUILT_IN[name].about, strength
 
 

@@ -1,4 +1,7 @@
-"""Finding an agent by name, by a tier's path, or as `module:attribute`."""
+"""Finding an agent by name, by a tier's path, or as `module:attribute`.
+
+Whatever needs Numba is imported only to make an agent, so that a misspelt name is refused at once.
+"""
 
 import dataclasses
 import difflib
@@ -14,25 +17,24 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fh_agents import restrictions
-from fh_agents.catalogue import BUILT_IN, NEWEST, RETIRED, files_of
-from fh_agents.styles import with_style
-from fh_env import Agent, AgentError, Rules
+from fh_agents.catalogue import BUILT_IN, NEWEST, RETIRED, STYLES, files_of
+from fh_env import AgentError, Rules
 from fh_env.support.paths import tier_folder
 from fh_env.support.words import printable
 
 if TYPE_CHECKING:
     from fh_agents.networks.tier_file import TierFile
+    from fh_env import Agent
 
 IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 
 _TIER_MAKER = "fh_agents.networks.searching:make_tier"
-_WITH_STYLE = re.compile(rf"({'|'.join(restrictions.NAMES)})-(.+)", re.IGNORECASE | re.ASCII)
+_WITH_STYLE = re.compile(rf"({'|'.join(STYLES)})-(.+)", re.IGNORECASE | re.ASCII)
 _WITH_EFFORT = re.compile(r"(.+)@(\d{1,9})")
 _WITH_TEMPERATURE = re.compile(r"(.+)~(\d{1,3}(?:\.\d{1,6})?|\.\d{1,6})")
 
 
-def load(spec: str | os.PathLike[str], seed: int | None = None, **settings: Any) -> Agent:
+def load(spec: str | os.PathLike[str], seed: int | None = None, **settings: Any) -> "Agent":
     """Make the agent that a name, a tier's path or `module:attribute` stands for.
 
     `counter@200` is short for `load("counter", samples=200)`, and makes any tier search. The name of a restriction
@@ -131,8 +133,10 @@ class Pinned:
             digests[self.tier.path.name] = self.tier.digest
         return digests
 
-    def load(self, seed: int | None = None, **settings: Any) -> Agent:
+    def load(self, seed: int | None = None, **settings: Any) -> "Agent":
         """Make the agent afresh."""
+        from fh_agents.styles import with_style
+
         if self.samples is not None:
             settings = {"samples": self.samples} | settings
         maker = import_users(self.maker)
@@ -190,7 +194,7 @@ def _parts_of(spec: str) -> tuple[tuple[str, ...], str, int | None]:
     """Split a spec into its styles, its name and its effort. A tier or plug-in whose name starts like a style wins."""
     name, effort = split_effort(spec.strip())
     styles: list[str] = []
-    while len(styles) < len(restrictions.NAMES):
+    while len(styles) < len(STYLES):
         styled = _WITH_STYLE.fullmatch(name)
         if styled is None or _is_a_file(name) or name.lower() in _plug_ins():
             break
@@ -242,7 +246,9 @@ def _makes_agents(maker: Any) -> bool:
     return inspect.isclass(maker) or (callable(maker) and not hasattr(maker, "act"))
 
 
-def _make(spec: str, maker: Any, seed: int | None, settings: dict[str, Any]) -> Agent:
+def _make(spec: str, maker: Any, seed: int | None, settings: dict[str, Any]) -> "Agent":
+    from fh_env import Agent
+
     if _makes_agents(maker):
         try:
             agent = _call(spec, maker, seed, settings)

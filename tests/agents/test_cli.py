@@ -24,9 +24,7 @@ def list_with(data_dir, capsys, monkeypatch):
 
 
 def test_every_agent_but_the_baseline_has_a_measured_strength():
-    """A search is too slow for whole deals, and may be measured by its gain for each choice instead."""
-    by_choices = {row["agent"] for row in results.recorded()["choice_gains"]}
-    assert [name for name in BUILT_IN if results.headline(name) is None and name not in by_choices] == ["club-v1"]
+    assert [name for name in BUILT_IN if results.headline(name) is None] == ["club-v1"]
 
 
 def test_it_shows_the_recorded_strengths_and_a_tiers_own(list_with, foreign_tier):

@@ -20,6 +20,7 @@ RELEASE = Path(__file__).with_name("0.1.0")
 LEAST_AGREEMENT = {
     "adept-v1": 0.99,
     "adept-v2": 0.99,
+    "adept-v3": 0.99,
     "expert-v1": 0.99,
     "expert-v2": 0.99,
     "mine.onnx": 0.99,

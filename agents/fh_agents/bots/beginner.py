@@ -22,10 +22,10 @@ from fh_env.core.cards import (
     SUIT_CARDS,
     SUIT_OF,
     SUITS,
-    bowers,
 )
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.play import legal_plays
+from fh_env.core.ranking import bowers
 from fh_env.core.table import AUCTION, DISCARD, Table, Tables, is_misere
 
 _TWOS = sum(1 << (suit * RANKS) for suit in range(SUITS))

@@ -1,9 +1,10 @@
 """What the seat to act can read from the table. None of it depends on a hidden card."""
 
 from fh_env.core.bits import count, has, lowest
-from fh_env.core.cards import ABOVE, SUIT_CARDS, SUIT_OF, top_card
+from fh_env.core.cards import ABOVE, SUIT_CARDS, SUIT_OF
 from fh_env.core.native.jit import kernel
 from fh_env.core.play import next_player, trick_size
+from fh_env.core.ranking import top_card
 from fh_env.core.table import MAX_SEATS, NOBODY, Table, side_of
 
 DECLARER, PARTNER, DEFENDER = range(3)

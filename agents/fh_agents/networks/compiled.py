@@ -9,19 +9,20 @@ from fh_agents.networks.features import wiring_for
 from fh_agents.networks.forward import compiled
 from fh_agents.networks.layers import Matrix
 from fh_agents.networks.router import Shape, routes
-from fh_agents.search.equals import distinct_masks
-from fh_env import ACTIONS, Batch, Phase, Rules
+from fh_agents.search.equals import distinct_masks, legal_masks
+from fh_env import ACTIONS, Rules
 from fh_env.core.arrays import join, take
-from fh_env.core.batched import Indices
+from fh_env.core.batched import Indices, apply_at
 from fh_env.core.bids import FIRST_BID, MISERE, OPEN_MISERE, PASS
-from fh_env.core.table import Tables
+from fh_env.core.chance import streams
+from fh_env.core.table import AUCTION, OVER, Tables
+from fh_env.deals import new_tables
 from fh_env.support.threads import even_shares, share_out
 
 _TABLES_WORTH_A_THREAD = 128
 
-# The kernels' error stays within these shares of the largest logit.
+# The kernels' error stays within this share of the largest logit.
 _ROUNDING = 0.01
-_ROUNDING_WITH_AMX = 0.05
 
 _PROBED_MOVES = 36
 
@@ -34,25 +35,19 @@ class KernelBackend:
     """The built-in network in compiled kernels, which are several times as fast as its graph.
 
     `weights` holds each specialist's, by their names in torch. `expected` holds the real network's logits at the
-    `probes`, and `NotThisNetwork` is raised unless the kernels agree with them. `use_amx` rounds more coarsely, for
-    speed, on a processor that has those instructions.
+    `probes`, and `NotThisNetwork` is raised unless the kernels agree with them.
     """
 
     def __init__(
-        self,
-        shape: Shape,
-        weights: Sequence[Mapping[str, Matrix]],
-        expected: Matrix,
-        use_amx: bool = False,
-        threads: int = 1,
+        self, shape: Shape, weights: Sequence[Mapping[str, Matrix]], expected: Matrix, threads: int = 1
     ) -> None:
         self.threads = threads
         wiring = wiring_for(shape.preset, shape.reads_rules)
         try:
-            self._specialists = [compiled(wiring, shape.width, shape.blocks, own, use_amx) for own in weights]
+            self._specialists = [compiled(wiring, shape.width, shape.blocks, own) for own in weights]
         except (KeyError, ValueError) as error:
             raise NotThisNetwork("its weights have other names or shapes") from error
-        self._check(probes(shape.preset), expected, _ROUNDING_WITH_AMX if use_amx else _ROUNDING)
+        self._check(probes(shape.preset), expected)
 
     def logits(self, tables: Tables, where: Indices) -> Matrix:
         """Return `[n, action]` logits for the seat to act at each chosen table. Only legal actions' mean anything."""
@@ -68,13 +63,13 @@ class KernelBackend:
         share_out(lambda share: forward(tables, where[share], logits[share]), even_shares(len(where), threads))
         return logits
 
-    def _check(self, tables: Tables, expected: Matrix, rounding: float) -> None:
+    def _check(self, tables: Tables, expected: Matrix) -> None:
         everywhere = np.arange(len(tables))
         considered = distinct_masks(tables, everywhere)
         ours = self.logits(tables, everywhere)[considered]
         theirs = expected[considered]
         gap = np.abs(ours - theirs).max()
-        is_close = gap <= rounding * np.abs(theirs).max()  # False for NaN too.
+        is_close = gap <= _ROUNDING * np.abs(theirs).max()  # False for NaN too.
         if not is_close:
             raise NotThisNetwork(f"its logits differ by up to {gap:.2g}")
 
@@ -88,14 +83,19 @@ def probes(preset: str) -> Tables:
     if rules.misere:
         openings += [(seven_spades, FIRST_BID + MISERE), (seven_spades, FIRST_BID + OPEN_MISERE)]
 
-    batch = Batch(len(openings), rules, seed=0, episode="hand")
+    # A `Batch` would do this in fewer lines, but has large kernels that a search has no other need to compile.
+    tables = new_tables(rules, streams(0, len(openings)))
+    chance = np.random.default_rng(0)
     found = []
     for move in range(_PROBED_MOVES):
+        playing = np.flatnonzero(tables["phase"] != OVER)
         if move < 3 or move % 3 == 0:
-            found.append(take(batch.tables, np.arange(len(batch))))
+            found.append(take(tables, playing))
         if move < 2:
-            batch.step([calls[move] for calls in openings])
+            actions = np.array([calls[move] for calls in openings])
         else:
-            is_bidding = batch.tables["phase"] == Phase.AUCTION
-            batch.step(np.where(is_bidding, PASS, batch.random_actions()))
+            legal = legal_masks(tables, playing)
+            at_random = (legal * chance.random(legal.shape)).argmax(1)
+            actions = np.where(tables["phase"][playing] == AUCTION, PASS, at_random)
+        apply_at(tables, playing, actions)
     return join(found)

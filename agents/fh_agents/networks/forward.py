@@ -15,7 +15,7 @@ from fh_agents.networks.layers import Linear, Matrix, Norm, Rounded, aligned, li
 from fh_env.core.batched import Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import SUITS
-from fh_env.core.native import amx, simd
+from fh_env.core.native import simd
 from fh_env.core.native.jit import large_kernel
 from fh_env.core.table import Tables
 
@@ -62,7 +62,7 @@ def can_compile(width: int) -> bool:
     return simd.IS_SUPPORTED and width % simd.TILE_COLUMNS == 0
 
 
-def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix], use_amx: bool = False) -> Forward:
+def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matrix]) -> Forward:
     """Return the forward pass of a specialist with these weights.
 
     It raises `KeyError` or `ValueError` unless they are those of such a network, since kernels check no bounds.
@@ -73,7 +73,7 @@ def compiled(wiring: Wiring, width: int, blocks: int, weights: Mapping[str, Matr
 
     def layer(name: str, inputs: int, outputs: int, has_bias: bool = True) -> Linear:
         bias = copied(f"{name}.bias", outputs) if has_bias else None
-        return Linear.of(copied(f"{name}.weight", outputs, inputs), bias, use_amx)
+        return Linear.of(copied(f"{name}.weight", outputs, inputs), bias)
 
     def norm(name: str, size: int) -> Norm:
         return Norm(copied(f"{name}.weight", size), copied(f"{name}.bias", size))
@@ -116,7 +116,7 @@ def _forward(
     slots = np.empty((_CHUNK, ACTION_COUNT), np.int64)
     features = Features(by_suit.reshape(SUITS, _CHUNK, wiring.suit_features), by_table, slots)
 
-    widest = max(wiring.suit_features, by_table.shape[1], width) + amx.DEPTH
+    widest = max(wiring.suit_features, by_table.shape[1], width) + 1  # An odd number of inputs is padded.
     work = _Work(
         suits=_blank(rows, width),
         normed=_blank(rows, width),
@@ -133,8 +133,6 @@ def _forward(
     suit_logits = _blank(rows, len(ends.suit_policy.bias))
     table_logits = _blank(_CHUNK, len(ends.table_policy.bias))
     by_slot = np.empty(SUITS * row_slots + len(ends.table_policy.bias), np.float32)
-    if ends.read_suit.uses_amx:
-        amx.shape_tiles(amx.SHAPES)
 
     for start in range(0, len(where), _CHUNK):
         chunk = where[start : start + _CHUNK]

@@ -1,7 +1,4 @@
-"""Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats.
-
-A layer may instead multiply bfloat16, on a processor with AMX. That is faster again, but would change a tier's moves.
-"""
+"""Layers as kernels, for processors with AVX2. They multiply 16-bit integers, which is twice as fast as floats."""
 
 import math
 from typing import Any, NamedTuple
@@ -9,14 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fh_env.core.native import amx
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.native.simd import TILE_COLUMNS, TILE_ROWS, multiply_tile, unordered_sum
 
 _CACHE_LINE = 64
 _LARGEST_INPUT = 2047
 _WEIGHTS_TOTAL = 2**19  # So that no sum, even of the largest inputs, overflows 32 bits.
-_HALF_WAY = np.uint32(1 << 15)  # A bfloat16 is the top half of a float.
 _EPSILON = 1e-5  # As in torch's LayerNorm.
 
 Matrix = NDArray[np.float32]
@@ -39,29 +34,25 @@ class Linear(NamedTuple):
     weights: NDArray[np.int16]  # [tile, pair of inputs, column, 2]: in the order that `multiply_tile` reads them
     units: NDArray[np.float32]  # [column]: what 1 stands for among its weights
     bias: NDArray[np.float32]
-    uses_amx: bool = False
 
     @classmethod
-    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None, uses_amx: bool = False) -> "Linear":
+    def of(cls, weight: Matrix, bias: NDArray[np.float32] | None = None) -> "Linear":
         """Round and arrange a layer whose `weight` is `[output, input]`. The outputs are padded to whole tiles."""
         outputs, inputs = weight.shape
         spare_outputs = -outputs % TILE_COLUMNS
-        spare_inputs = -inputs % (amx.DEPTH if uses_amx else 2)
+        spare_inputs = -inputs % 2
         weights = np.pad(weight, ((0, spare_outputs), (0, spare_inputs)))
 
         sizes = np.abs(weights)
         units = np.maximum(sizes.sum(1) / _WEIGHTS_TOTAL, sizes.max(1) / np.iinfo(np.int16).max).clip(min=1e-30)
         units = units.astype(np.float32)  # NumPy 1 would widen them, and `multiply_tile` reads four bytes each.
-        if uses_amx:
-            rounded = ((weights.view(np.uint32) + _HALF_WAY) >> 16).astype(np.uint16).view(np.int16)
-        else:
-            with np.errstate(invalid="ignore"):  # A NaN lives on in `units`, and is reported from the results.
-                rounded = (weights / units[:, None]).round().astype(np.int16)
+        with np.errstate(invalid="ignore"):  # A NaN lives on in `units`, and is reported from the results.
+            rounded = (weights / units[:, None]).round().astype(np.int16)
 
         tiles = rounded.reshape(len(weights) // TILE_COLUMNS, TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy()
         if bias is None:
             bias = np.zeros(outputs, np.float32)
-        return cls(aligned(tiles), units, np.pad(bias, (0, spare_outputs)), uses_amx)
+        return cls(aligned(tiles), units, np.pad(bias, (0, spare_outputs)))
 
 
 class Norm(NamedTuple):
@@ -81,11 +72,8 @@ class Rounded(NamedTuple):
 @large_kernel
 def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None:
     """Apply a linear layer to each row of `inputs`. The number of rows must be a multiple of `TILE_ROWS`."""
-    weights, column_units, bias, uses_amx = layer
+    weights, column_units, bias = layer
     values, row_units = scratch
-    if uses_amx:
-        _amx_linear(layer, inputs, out, values)
-        return
 
     # Scale each row so that its largest input is `_LARGEST_INPUT`, and round it.
     pairs = weights.shape[1]
@@ -103,20 +91,6 @@ def linear(layer: Linear, inputs: Matrix, out: Matrix, scratch: Rounded) -> None
     for tile in range(len(weights)):
         for row in range(0, len(inputs), TILE_ROWS):
             multiply_tile(values, row_units, weights, column_units, bias, out, row, tile, pairs, out.shape[1])
-
-
-@large_kernel
-def _amx_linear(layer: Linear, inputs: Matrix, out: Matrix, values: NDArray[np.int16]) -> None:
-    depth = 2 * layer.weights.shape[1]
-    bits = inputs.view(np.uint32)
-    if bits.shape[1] == depth:  # With no padding between the rows, one long loop is several times as fast.
-        bits = bits.reshape(1, bits.size)
-    for row in range(len(bits)):
-        for i in range(bits.shape[1]):
-            values[np.uint64(depth * row + i)] = np.uint32(bits[row, i] + _HALF_WAY) >> np.uint32(16)
-    for tile in range(len(layer.weights)):
-        for row in range(0, len(inputs), amx.ROWS):
-            amx.multiply_tiles(values, layer.weights, layer.bias, out, row, tile, depth, out.shape[1])
 
 
 @large_kernel

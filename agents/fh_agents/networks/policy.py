@@ -8,17 +8,16 @@ import numpy as np
 
 from fh_agents.networks.features import fingerprints
 from fh_agents.networks.layers import Matrix
-from fh_agents.restrictions import barred_calls, checked
+from fh_agents.restrictions import barred_moves, checked
 from fh_agents.search.equals import distinct_masks, legal_masks, next_choices
 from fh_env import View, Views
 from fh_env.agent import TurnTaker, check_turn
-from fh_env.core.arrays import take
 from fh_env.core.batched import Flags, Indices, apply_at
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.bits import count, has, lowest
 from fh_env.core.chance import uniform
 from fh_env.core.native.jit import large_kernel
-from fh_env.core.table import AUCTION, OVER, Tables
+from fh_env.core.table import OVER, Tables
 from fh_env.core.turn import apply, choices, first_choice
 
 _LEAST_LOGIT = np.float32(-1e30)
@@ -77,9 +76,7 @@ class Policy(TurnTaker):
         """Flag, as `[n, action]`, the moves that it chooses among at each chosen table."""
         masks = distinct_masks(tables, where) if self.lowest_of_equals else legal_masks(tables, where)
         if self.restrictions:
-            bidding = np.flatnonzero(tables["phase"][where] == AUCTION)
-            if len(bidding):
-                masks[bidding] &= ~barred_calls(self.restrictions, take(tables, where[bidding]))
+            masks &= ~barred_moves(self.restrictions, tables, where)
         return masks
 
     def act(self, view: View) -> int:
@@ -121,7 +118,7 @@ def make_forced_moves(tables: Tables, seats: Indices, lowest_of_equals: bool) ->
 
 
 def _masked(logits: Matrix, considered: Flags) -> Matrix:
-    # A graph may rule out every call that a restriction leaves, and one of those must still be the best.
+    # A graph may rule out every move that a restriction leaves, and one of those must still be the best.
     return np.where(considered, np.maximum(logits, _LEAST_LOGIT), -np.inf)
 
 

@@ -111,7 +111,7 @@ class PosteriorSampler:
         """Return a chain from each of some deals, which has taken no step yet. `priors` is as `[seat, kind]`."""
         shared = self._policy(view.rules)
         # The evidence never asks the same question twice, so looking for repeats would only cost time.
-        network = Policy(shared.backend, lowest_of_equals=shared.lowest_of_equals)
+        network = Policy(shared.backend, shared.restrictions, lowest_of_equals=shared.lowest_of_equals)
         evidence = Evidence(view, network, [stranger.agent for stranger in self.strangers])
         return Chains(evidence, priors, starts, rng)
 
@@ -132,8 +132,12 @@ class PosteriorSampler:
         return finish
 
     def _policy(self, rules: Rules) -> Policy:
-        """Return the network without its restrictions, which the others at the table need not share."""
-        return quickest_policy(self.tier.file(rules))
+        """Return the network with its file's restrictions, but no style, which the others need not share.
+
+        It has learned nothing about the moves that those bar, so without them it might make any.
+        """
+        file = self.tier.file(rules)
+        return quickest_policy(file, file.restrictions)
 
     def _priors(self, view: View) -> Floats:
         priors = np.zeros((view.rules.seats, FIRST_STRANGER + len(self.strangers)))

@@ -118,7 +118,7 @@ class Tier:
         return self._graph_policy(views.rules).act_batch(views)
 
     def preferences(self, view: View) -> dict[str, float]:
-        """Return each legal move's probability under the network, best first. A barred call has none."""
+        """Return each legal move's probability under the network, best first. A barred move has none."""
         logits = self._logits(view).astype(float)
         odds = np.exp(logits - logits.max())
         ranked = sorted(view.legal_actions, key=lambda action: -logits[action])

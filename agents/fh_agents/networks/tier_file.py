@@ -54,7 +54,7 @@ class TierFile:
     """A tier's file, opened and checked. It holds the content, whatever becomes of the file, and threads may share it.
 
     `metadata` is the file's JSON object, `rules` are those that it was trained for, and `restrictions` names the
-    restrictions on its calls. A file that breaks the contract raises `AgentError`.
+    restrictions on its moves. A file that breaks the contract raises `AgentError`.
     """
 
     def __init__(self, path: Path, content: bytes) -> None:

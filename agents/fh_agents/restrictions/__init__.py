@@ -1,4 +1,4 @@
-"""Restrictions: named rules that bar some of an agent's calls. None of them touches the discard or the play.
+"""Restrictions: named rules that bar some of an agent's moves. `careful` bars cards, and the others calls.
 
 A tier's file lists its own, and any agent takes one as a style, such as `sociable-club` or `no-misere-expert`.
 """
@@ -10,10 +10,13 @@ import numpy as np
 
 from fh_agents.bots.club.long_shots import long_shots
 from fh_agents.bots.club.weights import CLUB_V1
+from fh_agents.catalogue import STYLES
+from fh_agents.restrictions.careful import careless_cards
 from fh_agents.restrictions.certain_tricks import underbids
 from fh_agents.restrictions.natural import unnatural_bids
+from fh_env.core.arrays import take
 from fh_env.core.auction import legal_calls
-from fh_env.core.batched import Flags
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID, MISERE, OPEN_MISERE
 from fh_env.core.bits import has
 from fh_env.core.cards import NO_TRUMPS
@@ -22,7 +25,7 @@ from fh_env.core.table import AUCTION, Tables
 from fh_env.errors import AgentError
 from fh_env.support.words import in_a_list
 
-__all__ = ["NAMES", "barred_calls"]
+__all__ = ["NAMES", "barred_moves"]
 
 Restriction = Callable[[Tables], Flags]
 """A function that flags, as `[n, action]`, the calls that the seat to act at each table may not make."""
@@ -47,7 +50,7 @@ def _these_bids(bids: Iterable[int], tables: Tables) -> Flags:
     return barred
 
 
-_RESTRICTIONS: dict[str, Restriction] = {
+_ON_CALLS: dict[str, Restriction] = {
     "natural": _misleading_bids,
     "certain-tricks": underbids,
     "sociable": functools.partial(_unsociable_bids, 0.2),
@@ -56,7 +59,7 @@ _RESTRICTIONS: dict[str, Restriction] = {
     "no-notrumps": functools.partial(_these_bids, BID_OF[:, NO_TRUMPS]),
 }
 
-NAMES = tuple(_RESTRICTIONS)
+NAMES = STYLES
 """The name of every restriction."""
 
 
@@ -71,23 +74,33 @@ def checked(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def barred_calls(names: Iterable[str], tables: Tables) -> Flags:
-    """Flag, as `[n, action]`, the calls that these restrictions bar for the seat to act at each table.
+def barred_moves(names: Iterable[str], tables: Tables, where: Indices | None = None) -> Flags:
+    """Flag, as `[n, action]`, the moves that these restrictions bar for the seat to act at each table, or chosen table.
 
-    A legal call is always left: where a restriction would take away the last that those before it allow, it is set
+    A legal move is always left: where a restriction would take away the last that those before it allow, it is set
     aside. Nothing depends on cards that the seat cannot see, so the tables may be views or whole deals.
     """
-    barred = np.zeros((len(tables), ACTION_COUNT), np.bool_)
-    for name in checked(names):
-        _add_where_a_call_is_left(barred, _RESTRICTIONS[name](tables), tables)
+    names = checked(names)
+    if where is None:
+        where = np.arange(len(tables))
+    barred = careless_cards(tables, where) if "careful" in names else np.zeros((len(where), ACTION_COUNT), np.bool_)
+    bidding = np.flatnonzero(tables["phase"][where] == AUCTION)
+    if len(bidding):
+        barred[bidding] = _barred_calls(names, take(tables, where[bidding]))
+    return barred
+
+
+def _barred_calls(names: Iterable[str], auctions: Tables) -> Flags:
+    barred = np.zeros((len(auctions), ACTION_COUNT), np.bool_)
+    for name in names:
+        if name in _ON_CALLS:
+            _add_where_a_call_is_left(barred, _ON_CALLS[name](auctions), auctions)
     return barred
 
 
 @large_kernel
 def _add_where_a_call_is_left(barred: Flags, more: Flags, tables: Tables) -> None:
     for n in range(len(tables)):
-        if tables[n].phase != AUCTION:
-            continue
         legal = legal_calls(tables[n])
         is_one_left = False
         for action in range(FIRST_BID, ACTION_COUNT):

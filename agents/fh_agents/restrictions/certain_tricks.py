@@ -3,25 +3,26 @@
 import numpy as np
 
 from fh_env.core.auction import is_inkle
-from fh_env.core.batched import Flags
+from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT, BID_OF, FIRST_BID, LOWEST_LEVEL, NO_BID
 from fh_env.core.bits import count, has
-from fh_env.core.cards import BEATERS, HAND_SIZE, JOKER, NO_TRUMPS, STRAINS, SUIT_CARDS, SUITS, top_card
+from fh_env.core.cards import BEATERS, HAND_SIZE, JOKER, NO_TRUMPS, STRAINS, SUIT_CARDS, SUITS
 from fh_env.core.native.jit import kernel, large_kernel
-from fh_env.core.table import AUCTION, Table, Tables
+from fh_env.core.ranking import top_card
+from fh_env.core.table import AUCTION, Table, Tables, is_misere
 
 
 @large_kernel
 def certain_tricks(hand: int, pack: int, strain: int) -> int:
     """Count the tricks that a declarer with this hand takes, however the rest of the pack lies.
 
-    Side suits count only when nothing can cut in: the trumps can be drawn, or in no-trumps the Joker is held.
+    Side suits count only when nothing can cut in: the trumps can be drawn, or in no-trumps no other has the Joker.
     """
     outstanding = pack & ~hand
     if strain == NO_TRUMPS:
-        if not has(hand, JOKER):
+        if has(outstanding, JOKER):
             return 0
-        tricks = 1
+        tricks = int(has(hand, JOKER))
     else:
         trump_tricks = _winners(hand, outstanding, strain, strain)
         if trump_tricks < count(outstanding & SUIT_CARDS[strain, strain]):
@@ -29,6 +30,18 @@ def certain_tricks(hand: int, pack: int, strain: int) -> int:
         tricks = 0
     for suit in range(SUITS):
         tricks += _winners(hand, outstanding, strain, suit)
+    return tricks
+
+
+@large_kernel
+def declarers_certain_tricks(tables: Tables) -> Indices:
+    """Count the certain tricks of the declarer at each table, who has the kitty too. A misère has none."""
+    tricks = np.zeros(len(tables), np.int64)
+    for n in range(len(tables)):
+        table = tables[n]
+        if not is_misere(table):
+            held = table.dealt[table.declarer] | table.kitty
+            tricks[n] = min(certain_tricks(held, table.rules.cards, table.trumps), HAND_SIZE)
     return tricks
 
 

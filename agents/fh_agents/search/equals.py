@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from fh_env.core.batched import Flags, Indices
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.bits import count, has, lowest
-from fh_env.core.cards import ABOVE, ALL_CARDS, CARDS, SUIT_CARDS, SUIT_OF, top_card
+from fh_env.core.cards import ABOVE, ALL_CARDS, CARDS, SUIT_CARDS, SUIT_OF
 from fh_env.core.knowledge import exposed_cards, unseen_cards
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import top_card
 from fh_env.core.table import AUCTION, OVER, Table, Tables
 from fh_env.core.turn import apply, choices, first_choice
 
@@ -57,7 +58,7 @@ def distinct_masks(tables: Tables, where: Indices) -> Flags:
     masks = np.zeros((len(where), ACTION_COUNT), np.bool_)
     for n in range(len(where)):
         table = tables[where[n]]
-        _flag(masks, n, first_choice(table), distinct_choices(table))
+        flag_moves(masks, n, first_choice(table), distinct_choices(table))
     return masks
 
 
@@ -67,12 +68,13 @@ def legal_masks(tables: Tables, where: Indices) -> Flags:
     masks = np.zeros((len(where), ACTION_COUNT), np.bool_)
     for n in range(len(where)):
         table = tables[where[n]]
-        _flag(masks, n, first_choice(table), choices(table))
+        flag_moves(masks, n, first_choice(table), choices(table))
     return masks
 
 
 @kernel
-def _flag(masks: Flags, row: int, first_action: int, moves: int) -> None:
+def flag_moves(masks: Flags, row: int, first_action: int, moves: int) -> None:
+    """Flag a set of moves in one row, where bit 0 stands for `first_action`."""
     while moves:
         masks[row, first_action + lowest(moves)] = True
         moves &= moves - 1

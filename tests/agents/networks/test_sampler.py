@@ -7,6 +7,7 @@ import pytest
 
 import fh_agents
 from fh_agents.networks.sampler import PosteriorSampler, Stranger, batch_means
+from fh_agents.restrictions import barred_moves
 from fh_agents.search.determinization.chains import Chains
 from fh_agents.search.determinization.evidence import FIRST_STRANGER, Evidence
 from fh_agents.search.determinization.uniform import uniform_deals
@@ -14,9 +15,10 @@ from fh_agents.search.playouts import branches
 from fh_agents.search.sampled import Search
 from fh_env import ACTIONS, AgentError, Game, Phase, Rules
 from fh_env.core.arrays import take
+from fh_env.matches import positions_in
 from fh_env.playout import play_on
 from fh_env.records import Record
-from helpers import SOUTH, TABLES, WEST, auction, positions
+from helpers import EAST, SOUTH, TABLES, WEST, auction, play, positions
 
 EXPERT = fh_agents.load("expert")
 CLUB = fh_agents.load("club")
@@ -108,6 +110,28 @@ def test_the_chains_come_to_the_exact_posterior():
     assert holds_joker(chains.imagined().deals).mean() == pytest.approx(with_joker / (with_joker + without), abs=0.03)
 
 
+def test_the_chains_move_the_cards_of_a_seat_that_has_had_no_turn():
+    """Two passes end this auction, so East has yet to move when South leads."""
+    game = Record(Rules.of("full_deck"), Record.of(Game("full_deck", seed=0)).deal | {"dealer": EAST}, ()).replay()
+    play(game, "7H PASS PASS")
+    rng = np.random.default_rng(0)
+    starts = uniform_deals(game.view(), 20, rng)
+    evidence = Evidence(game.view(), JokerBidder(), ())
+    deals = Chains(evidence, np.tile([1.0, 0.0], (4, 1)), starts, rng).imagined().deals
+    assert (deals["hands"][:, EAST] != starts["hands"][:, EAST]).all()
+
+
+def test_the_imagined_players_keep_to_the_restrictions_of_the_networks_file():
+    view = auction().view()
+    sampler = PosteriorSampler(EXPERT, strangers=(), effort=0.01)
+    imagined = sampler.imagine(view, 400, np.random.default_rng(0))
+    ends = branches(imagined.deals, ["PASS"])
+    sampler.players(imagined, until=Phase.DISCARD)(view.rules, ends)
+    tables, hand_of = positions_in(ends)
+    calls = ends["moves"][hand_of, tables["move_count"]]
+    assert not barred_moves(["natural"], tables)[np.arange(len(tables)), calls].any()
+
+
 def test_opponents_are_recognised_by_their_moves():
     sampler = PosteriorSampler(EXPERT, [Stranger(CLUB, as_partner=0, as_opponent=0.5)], effort=0.3)
 
@@ -125,13 +149,12 @@ def test_opponents_are_recognised_by_their_moves():
 @pytest.mark.parametrize(("as_partner", "as_opponent", "seats"), [(1, 0, 0b0100), (0, 1, 0b1010), (0, 0, 0)])
 def test_a_stranger_plays_out_the_seats_that_it_is_imagined_in(as_partner, as_opponent, seats):
     view = auction().view()
-    network = fh_agents.load("expert-v1")  # It has no restrictions, so its policy is the one that is imagined.
-    sampler = PosteriorSampler(network, [Stranger(CLUB, as_partner, as_opponent)], effort=0.01)
+    sampler = PosteriorSampler(EXPERT, [Stranger(CLUB, as_partner, as_opponent)], effort=0.01)
     imagined = sampler.imagine(view, 20, np.random.default_rng(0))
     tables = branches(imagined.deals, ["PASS", "7H"])
     expected = take(tables, np.arange(40))
     sampler.players(imagined)(view.rules, tables)
-    play_on([network.policy(Rules()), CLUB], view.rules, expected, [np.full(40, ~seats), np.full(40, seats)])
+    play_on([EXPERT.policy(Rules()), CLUB], view.rules, expected, [np.full(40, ~seats), np.full(40, seats)])
     assert (tables["moves"] == expected["moves"]).all()
 
 

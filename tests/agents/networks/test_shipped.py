@@ -9,11 +9,29 @@ import fh_agents
 from fh_agents.catalogue import WEIGHTS
 from fh_agents.restrictions.natural import unnatural_bids
 from fh_env import AgentError, Batch, Rules, Views
+from fh_train.recipes import read_recipe
+from fh_train.stages import spelled_out
+from fh_train.starts.house import house_mix
 
 
 def test_adept_refuses_the_presets_that_it_has_no_network_for():
     with pytest.raises(AgentError, match="cannot play full_deck"):
         fh_agents.load("adept").check(Rules.of("full_deck"))
+
+
+def test_adept_gives_no_notice_at_the_tables_that_it_trained_at():
+    adept = fh_agents.load("adept")
+    assert {adept.notice(rules) for rules in house_mix("australian", 0.4)} == {None}
+    assert "target=700" in adept.notice(Rules(target=700))
+
+
+def test_adept_is_the_first_two_stages_of_the_expert_recipe():
+    metadata = fh_agents.load("adept").file(Rules()).metadata
+    recipe = spelled_out(read_recipe("expert"))
+    for trained, written in zip(metadata["stages"], recipe.stages[:2], strict=True):
+        assert trained["settings"].items() <= written.items()
+    for name in "width", "blocks", "restrictions", "house_share":
+        assert metadata["recipe"][name] == recipe.given[name]
 
 
 def test_the_files_are_small():

@@ -37,7 +37,7 @@ def test_a_contest_repeats_and_names_the_temperature():
     first, second = (fh_eval.duplicate("adept~1.5", "adept", deals=40) for _ in range(2))
     assert np.array_equal(first.outcomes, second.outcomes)
     assert first.outcomes.any()
-    assert first.to_dict()["teams"][0]["name"] == "adept-v2~1.5"
+    assert first.to_dict()["teams"][0]["name"] == "adept-v3~1.5"
 
 
 @pytest.mark.parametrize(

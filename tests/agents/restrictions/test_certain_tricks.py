@@ -7,8 +7,8 @@ import pytest
 import fh_agents
 from fh_agents.restrictions.certain_tricks import certain_tricks
 from fh_env import ACTIONS, Rules
-from fh_env.deals import pile_of
 from fh_env.notation.names import STRAIN_NAMES
+from fh_env.piles import pile_of
 from helpers import auction, contract
 
 TOP_SPADES = ["JK", "SJ", "CJ", "SA", "SK", "SQ", "ST", "S9", "S8", "S7"]

@@ -4,9 +4,10 @@ from fh_agents.bots.club.throwing import throw
 from fh_agents.bots.reading import EVERYONE, allies, enemies, higher, shown_out, still_to_play
 from fh_agents.bots.weights import WeightsRecord
 from fh_env.core.bits import count, has
-from fh_env.core.cards import ABOVE, BEATERS, JOKER, JOKER_BIT, NO_TRUMPS, SUIT_CARDS, bottom_card, masters, top_card
+from fh_env.core.cards import ABOVE, BEATERS, JOKER, JOKER_BIT, NO_TRUMPS, SUIT_CARDS
 from fh_env.core.knowledge import unseen_cards
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import bottom_card, masters, top_card
 from fh_env.core.table import Table
 
 

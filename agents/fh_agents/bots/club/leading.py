@@ -17,9 +17,10 @@ from fh_agents.bots.reading import (
 from fh_agents.bots.weights import Column, WeightsRecord
 from fh_env.core.bids import BIDS_IN
 from fh_env.core.bits import count, has, lowest
-from fh_env.core.cards import JOKER_BIT, JOKER_LEAD, NO_TRUMPS, SUIT_CARDS, SUITS, bottom_card, masters, top_card
+from fh_env.core.cards import JOKER_BIT, JOKER_LEAD, NO_TRUMPS, SUIT_CARDS, SUITS
 from fh_env.core.knowledge import unseen_cards
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import bottom_card, masters, top_card
 from fh_env.core.table import Table, left_of
 
 

@@ -3,8 +3,9 @@
 from fh_agents.bots.reading import DEFENDER, enemies, higher, role_of, shown_out
 from fh_agents.bots.weights import Column, WeightsRecord
 from fh_env.core.bits import count
-from fh_env.core.cards import NO_TRUMPS, SUIT_CARDS, SUITS, bottom_card, top_card
+from fh_env.core.cards import NO_TRUMPS, SUIT_CARDS, SUITS
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import bottom_card, top_card
 from fh_env.core.table import DISCARD, Table
 
 # The columns of weights. Those for no-trumps follow, in the same order.

@@ -18,22 +18,11 @@ from fh_agents.search.determinization.metropolis import DISCARDS, PLACES, deal_b
 from fh_env.core.auction import legal_calls
 from fh_env.core.bids import BIDS_IN, FIRST_BID, LEVEL, PASS_CALL, STRAIN
 from fh_env.core.bits import count, has, lowest
-from fh_env.core.cards import (
-    ABOVE,
-    BEATERS,
-    CARDS,
-    JOKER,
-    JOKER_BIT,
-    NO_TRUMPS,
-    STRAINS,
-    SUIT_CARDS,
-    SUIT_OF,
-    SUITS,
-    top_card,
-)
+from fh_env.core.cards import ABOVE, BEATERS, CARDS, JOKER, JOKER_BIT, NO_TRUMPS, STRAINS, SUIT_CARDS, SUIT_OF, SUITS
 from fh_env.core.deal import begin_hand
 from fh_env.core.knowledge import ruled_out, took_kitty
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import top_card
 from fh_env.core.sampling import Ways
 from fh_env.core.table import AUCTION, MAX_SEATS, PLAY, TABLE, Rng, Table, Tables, copy_into, is_misere, played_cards
 from fh_env.core.turn import apply

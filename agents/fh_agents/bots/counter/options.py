@@ -9,10 +9,11 @@ from fh_env.core.auction import legal_calls
 from fh_env.core.batched import Indices
 from fh_env.core.bids import BIDS, PASS_CALL
 from fh_env.core.bits import count, has, highest, lowest, nth
-from fh_env.core.cards import ABOVE, ALL_CARDS, JOKER, JOKER_BIT, SUIT_CARDS, SUIT_OF, SUITS, bottom_card
+from fh_env.core.cards import ABOVE, ALL_CARDS, JOKER, JOKER_BIT, SUIT_CARDS, SUIT_OF, SUITS
 from fh_env.core.knowledge import exposed_cards, unseen_cards
 from fh_env.core.native.jit import kernel, large_kernel
 from fh_env.core.play import legal_plays
+from fh_env.core.ranking import bottom_card
 from fh_env.core.table import AUCTION, DISCARD, Table, is_misere
 from fh_env.core.turn import first_choice
 

@@ -60,7 +60,7 @@ class Chains:
 
         self._allowed, sizes = _room(self._view, self._seats)
         self._pairs = np.triu(np.outer(sizes, sizes), 1).astype(float)
-        self._piles = _piles_of(self._view, self._allowed, starts)
+        self._piles = _piles_of(self._view, self._seats, starts)
         self._calls_fit = self._fit(self._of_calls(self._piles))
         self._whole_fit = self._fit(self._of_calls(self._piles) * self._of_play(self._piles))
 
@@ -166,18 +166,19 @@ def _room(view: Table, seats: Indices) -> tuple[Indices, Indices]:
 
 
 @large_kernel
-def _piles_of(view: Table, allowed: Indices, deals: Tables) -> Indices:
-    """Return `[deal, pile]`. The stock takes in the hands of any seats that have yet to move, and an unseen kitty."""
+def _piles_of(view: Table, seats: Indices, deals: Tables) -> Indices:
+    """Return `[deal, pile]`. The stock takes in a kitty that nobody has seen, and the hands of seats yet to move.
+
+    Where two passes end the auction, a seat's first move may be a card.
+    """
     piles = np.zeros((len(deals), PILES), np.int64)
     for n in range(len(deals)):
-        stock = view.rules.cards
-        for seat in range(view.rules.seats):
-            if allowed[seat] or seat == view.viewer or view.phase != AUCTION:
-                piles[n, seat] = deals[n].dealt[seat]
-                stock ^= piles[n, seat]
+        piles[n, view.viewer] = deals[n].dealt[view.viewer]
+        for seat in seats:
+            piles[n, seat] = deals[n].dealt[seat]
         if view.phase != AUCTION:
             piles[n, KITTY] = deals[n].kitty
-        piles[n, STOCK] = stock ^ piles[n, KITTY]
+        piles[n, STOCK] = view.rules.cards - piles[n].sum()
     return piles
 
 

@@ -3,25 +3,26 @@
 import numpy as np
 import pytest
 
-from fh_agents.restrictions import NAMES, barred_calls
+from fh_agents import restrictions
+from fh_agents.restrictions import NAMES, barred_moves
 from fh_env import ACTIONS, AgentError, Batch, Phase
 from helpers import TABLES, auction
 
 
 def calls_left(names, game):
-    barred = barred_calls(names, np.array([game.table]))[0]
+    barred = barred_moves(names, np.array([game.table]))[0]
     return [move for move in game.legal_moves if not barred[ACTIONS.index(move)]]
 
 
 @pytest.mark.parametrize("house", TABLES)
-def test_they_leave_a_call_bar_no_card_and_see_no_hidden_hand(house):
+def test_they_leave_a_move_and_see_no_hidden_hand(house):
     batch = Batch(200, TABLES[house], seed=0, episode="hand")
     barred_some = False
-    for _ in range(8):
-        barred = barred_calls(NAMES, batch.tables)
+    for _ in range(60):
+        barred = barred_moves(NAMES, batch.tables)
         assert (batch.action_mask.astype(bool) & ~barred).any(1).all()
-        assert not barred[batch.tables["phase"] != Phase.AUCTION].any()
-        assert (barred == barred_calls(NAMES, batch.views().tables)).all()
+        assert not barred_moves(set(NAMES) - {"careful"}, batch.tables)[batch.tables["phase"] != Phase.AUCTION].any()
+        assert (barred == barred_moves(NAMES, batch.views().tables)).all()
         barred_some |= barred.any()
         batch.step(batch.random_actions())
     assert barred_some
@@ -42,3 +43,7 @@ def test_a_seat_without_a_partner_misleads_nobody():
 def test_what_is_no_list_of_restrictions_is_refused(names, complaint):
     with pytest.raises(AgentError, match=complaint):
         calls_left(names, auction())
+
+
+def test_the_catalogue_lists_every_restriction():
+    assert {*restrictions._ON_CALLS, "careful"} == set(NAMES)
