@@ -1,13 +1,15 @@
 """How a contest can end other than with its result."""
 
 import traceback
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fh_env import FhError
-from fh_env.agent import AgentFault
 from fh_env.notation.names import SEAT_NAMES
-from fh_env.records import Record, dumps
 from fh_env.support.words import printable
+
+if TYPE_CHECKING:
+    from fh_env.agent import AgentFault
+    from fh_env.records import Record
 
 
 class ArenaError(FhError, ValueError):
@@ -27,7 +29,7 @@ class Fault(FhError):
     result: Any = None
     """What was finished, such as a `Result` or a `League`, or None if nothing was."""
 
-    def __init__(self, agent: str, reason: str, record: Record, trace: str, seat: int | None = None) -> None:
+    def __init__(self, agent: str, reason: str, record: "Record", trace: str, seat: int | None = None) -> None:
         super().__init__(agent, reason, record, trace, seat)
         self.seat = record.replay().view(seat).seat
         self.agent = agent
@@ -37,7 +39,7 @@ class Fault(FhError):
         self.others: list[Fault] = []
 
     @classmethod
-    def of(cls, agent: str, fault: AgentFault, record: Record) -> "Fault":
+    def of(cls, agent: str, fault: "AgentFault", record: "Record") -> "Fault":
         """Lay a fault from the playout loop on the agent with this name."""
         error = fault.__cause__
         trace = "" if error is None else "".join(traceback.format_exception(error))
@@ -46,6 +48,8 @@ class Fault(FhError):
         return cls(agent, printable(fault.reason), record, printable_trace, fault.seat)
 
     def __str__(self) -> str:
+        from fh_env.records import dumps  # It imports Numba, which a refusal of arguments should not wait for.
+
         extent = "is of that hand" if self.record.replay().is_over else "stops just before that decision"
         return (
             f"{self.agent}, as {SEAT_NAMES[self.seat]}, {self.reason}\n"

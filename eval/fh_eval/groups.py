@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from fh_env import Rules
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 from fh_env.support.estimate import Estimate
 from fh_eval.arena.blocks import Progress
 from fh_eval.arena.cluster import Executor

@@ -1,8 +1,7 @@
 """Results as the terminal shows them. Whatever holds an agent's name is a `Text`, which is never read as markup."""
 
-from rich import box
 from rich.console import Group, RenderableType
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from fh_env.core.bids import LOWEST_LEVEL
@@ -13,6 +12,7 @@ from fh_eval import wording
 from fh_eval.arena.results import Contracts, Result, Role, TeamResult
 from fh_eval.diagnosis.decisions import Mistake
 from fh_eval.diagnosis.substitution import Diagnosis
+from fh_eval.grids import grid
 from fh_eval.groups import Comparison
 from fh_eval.leagues.standings import League
 from fh_eval.partnerships.matrix import CrossPlay
@@ -20,13 +20,6 @@ from fh_eval.stats import mean_of
 
 _LEVELS = range(LOWEST_LEVEL, HAND_SIZE + 1)
 _FOOTNOTE = f"Intervals are 95%. {wording.NOT_SIGNIFICANT} marks a difference that is not significant."
-
-
-def grid(*headings: str) -> Table:
-    """Make a plain table, with labels on the left and figures on the right. Long names fold and are never cut."""
-    columns = [Column(Text(heading), justify="right", overflow="fold") for heading in headings]
-    columns[0].justify = "left"
-    return Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
 
 
 def summarise(result: Result) -> RenderableType:

@@ -5,7 +5,7 @@ import pytest
 
 import fh_env
 from fh_eval.commands.bench import run_benchmarks
-from fh_eval.speed import footprint, loops, solving, throughput
+from fh_eval.speed import footprint, loops, solving, throughput, waits
 from fh_eval.speed.comparison import Speeds
 
 INSTANT = 0.001  # seconds
@@ -72,3 +72,15 @@ def test_the_start_up_scripts_take_a_step(script):
     exec(script, names)
     tables = names["batch"].tables if "batch" in names else names["env"].unwrapped.game.table
     assert ((tables["move_count"] > 0) | (tables["hand_number"] > 1)).all()
+
+
+def test_another_install_must_be_a_virtual_environments_fh(fh, tmp_path):
+    assert "is not the fh of a virtual environment" in fh(f"bench --beside {tmp_path / 'fh'}").status
+
+
+@pytest.mark.integration
+def test_a_command_is_timed_only_if_it_ends_as_it_should(tmp_path):
+    install = waits.Install(sys.executable, [sys.executable, "-m", "fh_env"], tmp_path / "ours")
+    assert install.command("eval club nobody", status=1).clock > 0
+    with pytest.raises(fh_env.FhError, match=r"ended with status 1: .*nobody"):
+        install.command("eval club nobody")

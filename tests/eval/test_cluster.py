@@ -174,7 +174,7 @@ def test_a_contest_resumes_after_its_scheduler_dies(client, dask, fh, mine, monk
     finished = json.loads(stopped.out)["deals"]
     assert 1 < finished < 3000
     with concurrent.futures.ThreadPoolExecutor(1) as executor:
-        monkeypatch.setattr("fh_eval.commands.shared.connected", lambda *_: contextlib.nullcontext(executor))
+        monkeypatch.setattr("fh_eval.arena.cluster.connected", lambda *_: contextlib.nullcontext(executor))
         resumed = fh(command, "--resume", "--scheduler", "a stand-in")
     assert f"resuming after {finished} of" in resumed.errors
     assert json.loads(resumed.out)["margin"] == duplicate("club", "random", deals=3000).margin.to_dict()

@@ -7,8 +7,9 @@ import fh_agents
 from fh_env import ACTIONS, Game, Phase
 from fh_env.playout import choice_of
 from fh_eval import Fault
+from fh_eval.puzzles import SUITES
 from fh_eval.puzzles.plausible import plausible_deals
-from fh_eval.puzzles.suite import SUITES, attempt_puzzles, puzzles
+from fh_eval.puzzles.suite import attempt_puzzles, puzzles
 from fh_eval.puzzles.verify import verify
 from tools.find_blunders import blunder_in, decisions
 

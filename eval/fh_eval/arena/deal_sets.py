@@ -3,9 +3,8 @@
 import dataclasses
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fh_env.core.chance import streams
-from fh_env.core.table import Rng
 from fh_eval.errors import ArenaError
 from fh_eval.limits import MAX_SEED, whole_number
 
@@ -34,8 +33,10 @@ class Deals:
             raise ArenaError(f"there is no deal set called {deal_set!r:.40}: choose from {', '.join(DEAL_SETS)}")
         return cls(name, None)
 
-    def states(self, count: int) -> Rng:
+    def states(self, count: int) -> NDArray[np.uint64]:
         """Return the random state that deals each of the first `count` hands, or matches."""
+        from fh_env.core.chance import streams  # It imports Numba, which choosing the deals can do without.
+
         return streams(self._entropy, count)
 
     def agent_seeds(self, first_deal: int, count: int) -> list[int]:

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from fh_env import FhError, Rules
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 from fh_env.support.signals import CtrlC
 from fh_eval.arena.blocks import Played, Progress
 from fh_eval.arena.cluster import Cluster, Executor

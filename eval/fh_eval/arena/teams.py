@@ -13,6 +13,7 @@ from fh_agents.registry import Pinned, full_name, pin
 from fh_env import Agent, AgentError, Rules
 from fh_env.agent import counts_of, give_notice, name_of
 from fh_env.support.words import printable
+from fh_eval.arena.team_names import names_in
 from fh_eval.errors import ArenaError
 
 MemberLike = Agent | str | os.PathLike[str]
@@ -103,8 +104,7 @@ class Team:
 
 def _parts_of(team: TeamLike) -> Sequence[MemberLike]:
     if isinstance(team, str):
-        is_a_file = os.path.isfile(team)  # noqa: PTH113 - Path raises on an overlong name.
-        return [team] if is_a_file else team.split("+")
+        return names_in(team)
     return team if isinstance(team, Sequence) else [team]
 
 

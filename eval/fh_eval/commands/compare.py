@@ -6,11 +6,8 @@ import typer
 
 import fh_eval
 from fh_env.commands.options import HouseOptions, RulesOption
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import parse_rules
-from fh_eval.arena.blocks import Progress
+from fh_env.rules import DEFAULT_MAX_HANDS, parse_rules
 from fh_eval.commands import shared
-from fh_eval.summary import summarise_comparison
 
 _BETWEEN_GROUPS = "vs"
 
@@ -41,7 +38,6 @@ def compare(
     boundary = teams.index(_BETWEEN_GROUPS)
     group = teams[:boundary]
     other = teams[boundary + 1 :]
-    journal = shared.journal_for(resume, assume_unchanged)
     terms: dict[str, Any] = {
         "rules": parse_rules(rules, house),
         "deals": deals,
@@ -52,6 +48,12 @@ def compare(
         "deal_set": deal_set,
         "max_hands": max_hands,
     }
+    shared.check_terms(terms, workers)
+    shared.check_teams([*group, *other, against])
+    journal = shared.journal_for(resume, assume_unchanged)
+
+    from fh_eval.arena.blocks import Progress
+    from fh_eval.summary import summarise_comparison
 
     def play(progress: Progress) -> fh_eval.Comparison:
         with shared.executor_at(scheduler, workers) as executor:

@@ -7,14 +7,9 @@ import typer
 
 import fh_eval
 from fh_env.commands.options import HouseOptions, RulesOption
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import parse_rules
-from fh_eval.arena.blocks import Progress
+from fh_env.rules import DEFAULT_MAX_HANDS, parse_rules
 from fh_eval.commands import shared
 from fh_eval.commands.reports import claimed_report
-from fh_eval.partnerships.matrix import partnerships_of
-from fh_eval.partnerships.report import report
-from fh_eval.summary import summarise_crossplay
 
 
 def crossplay(
@@ -41,7 +36,6 @@ def crossplay(
     assume_unchanged: shared.AssumeUnchangedOption = False,
 ) -> None:
     """Partner every agent with every other against one opposition, and write an HTML report with a heat map."""
-    journal = shared.journal_for(resume, assume_unchanged)
     terms: dict[str, Any] = {
         "rules": parse_rules(rules, house),
         "deals": deals,
@@ -52,6 +46,14 @@ def crossplay(
         "deal_set": deal_set,
         "max_hands": max_hands,
     }
+    shared.check_terms(terms, workers)
+    shared.check_teams([*agents, against])
+    journal = shared.journal_for(resume, assume_unchanged)
+
+    from fh_eval.arena.blocks import Progress
+    from fh_eval.partnerships.matrix import partnerships_of
+    from fh_eval.partnerships.report import report
+    from fh_eval.summary import summarise_crossplay
 
     def play(progress: Progress) -> fh_eval.CrossPlay:
         with shared.executor_at(scheduler, workers) as executor:

@@ -7,15 +7,14 @@ from typing import Annotated
 import typer
 
 import fh_eval
-from fh_env import records
+from fh_agents.registry import pin
 from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.rules import parse_rules
 from fh_env.support.files import claim_output
 from fh_env.support.signals import INTERRUPTED
-from fh_eval.arena.recording import format_for
+from fh_eval.arena.units import Unit
 from fh_eval.commands import shared
 from fh_eval.limits import DEFAULT_DEALS
-from fh_eval.summary import summarise_diagnosis
 
 
 def diagnose(
@@ -34,6 +33,13 @@ def diagnose(
 ) -> None:
     """Hand one phase at a time to an agent, and report what its auction, discard, play, defence and misère cost."""
     table_rules = parse_rules(rules, house)
+    shared.check_deals(deal_set, seed)
+    Unit().checked_count(deals)
+    pin(agent)
+    pin(reference)
+
+    from fh_eval.arena.recording import format_for
+
     if record is not None:
         format_for(record, table_rules)  # So that a refusal costs no play.
 
@@ -63,14 +69,18 @@ def diagnose(
                 _keep_the_mistakes(diagnosis, record)
 
 
-def _print(diagnosis: fh_eval.Diagnosis, as_json: bool, with_decisions: bool) -> None:
+def _print(diagnosis: "fh_eval.Diagnosis", as_json: bool, with_decisions: bool) -> None:
+    from fh_eval.summary import summarise_diagnosis
+
     if as_json:
         shared.print_json(diagnosis.to_dict())
     else:
         shared.console().print(summarise_diagnosis(diagnosis, with_decisions))
 
 
-def _keep_the_mistakes(diagnosis: fh_eval.Diagnosis, path: Path) -> None:
+def _keep_the_mistakes(diagnosis: "fh_eval.Diagnosis", path: Path) -> None:
+    from fh_env import records
+
     if diagnosis.mistakes:
         records.write(path, [mistake.record for mistake in diagnosis.mistakes], records.format_of(path))
     else:

@@ -6,13 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from fh_env.commands.options import HouseOptions, RulesOption
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import parse_rules
-from fh_eval import Result, duplicate, duplicate_matches, duplicate_sittings
-from fh_eval.arena.blocks import Progress
+from fh_env.rules import DEFAULT_MAX_HANDS, parse_rules
 from fh_eval.arena.units import unit_and_count
 from fh_eval.commands import shared
-from fh_eval.summary import summarise
 
 
 def evaluate(
@@ -43,9 +39,17 @@ def evaluate(
 ) -> None:
     """Measure team A against team B, each deal played from both sides. Ctrl-C prints what is finished."""
     unit, count = unit_and_count(deals, matches, sittings, max_hands, hands)
+    table_rules = parse_rules(rules, house)
+    shared.check_deals(deal_set, seed, workers)
+    shared.check_teams([a, b])
     journal = shared.journal_for(resume, assume_unchanged)
+
+    from fh_eval import Result, duplicate, duplicate_matches, duplicate_sittings
+    from fh_eval.arena.blocks import Progress
+    from fh_eval.summary import summarise
+
     options: dict[str, Any] = {
-        "rules": parse_rules(rules, house),
+        "rules": table_rules,
         "seed": seed,
         "deal_set": deal_set,
         "workers": workers,

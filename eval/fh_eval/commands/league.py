@@ -7,14 +7,9 @@ import typer
 
 import fh_eval
 from fh_env.commands.options import HouseOptions, RulesOption
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import parse_rules
-from fh_eval.arena.blocks import Progress
+from fh_env.rules import DEFAULT_MAX_HANDS, parse_rules
 from fh_eval.commands import shared
 from fh_eval.commands.reports import claimed_report
-from fh_eval.leagues.report import report
-from fh_eval.leagues.round_robin import pairings_of
-from fh_eval.summary import summarise_league
 
 
 def league(
@@ -40,7 +35,6 @@ def league(
     assume_unchanged: shared.AssumeUnchangedOption = False,
 ) -> None:
     """Play every team against every other on the same deals, rate them, and write an HTML report."""
-    journal = shared.journal_for(resume, assume_unchanged)
     terms: dict[str, Any] = {
         "rules": parse_rules(rules, house),
         "deals": deals,
@@ -51,6 +45,14 @@ def league(
         "deal_set": deal_set,
         "max_hands": max_hands,
     }
+    shared.check_terms(terms, workers)
+    shared.check_teams(teams)
+    journal = shared.journal_for(resume, assume_unchanged)
+
+    from fh_eval.arena.blocks import Progress
+    from fh_eval.leagues.report import report
+    from fh_eval.leagues.round_robin import pairings_of
+    from fh_eval.summary import summarise_league
 
     def play(progress: Progress) -> fh_eval.League:
         with shared.executor_at(scheduler, workers) as executor:

@@ -4,22 +4,27 @@ import contextlib
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from rich.console import Console
 
+from fh_agents.registry import pin
 from fh_env import FhError
 from fh_env.support.progress import progress_bar
 from fh_env.support.signals import INTERRUPTED, stops_as_ctrl_c
 from fh_env.support.words import printable
-from fh_eval.arena.blocks import Progress
-from fh_eval.arena.cluster import Executor, connected
-from fh_eval.arena.deal_sets import DEFAULT_DEAL_SET
-from fh_eval.arena.journal import Journal
+from fh_eval.arena.deal_sets import DEFAULT_DEAL_SET, Deals
+from fh_eval.arena.team_names import names_in
+from fh_eval.arena.units import unit_and_count
 from fh_eval.errors import ArenaError, Fault, Interrupted
-from fh_eval.limits import DEFAULT_DEALS, DEFAULT_SITTING_HANDS
+from fh_eval.limits import DEFAULT_DEALS, DEFAULT_SITTING_HANDS, MAX_WORKERS, whole_number
+
+if TYPE_CHECKING:
+    from fh_eval.arena.blocks import Progress
+    from fh_eval.arena.cluster import Executor
+    from fh_eval.arena.journal import Journal
 
 Finished = TypeVar("Finished")
 
@@ -71,27 +76,51 @@ def tell(words: str) -> None:
         print(f"fh: {printable(words)}", file=sys.stderr)
 
 
-def journal_for(resume: bool, assume_unchanged: bool) -> Journal:
+def check_teams(teams: Iterable[str]) -> None:
+    """Refuse a misspelt agent now, before the arena is imported."""
+    for team in teams:
+        for member in names_in(team):
+            if member.strip():
+                pin(member)
+
+
+def check_terms(terms: dict[str, Any], workers: int) -> None:
+    """Refuse a contest's length, its deals or its number of workers now, before the arena is imported."""
+    unit_and_count(terms["deals"], terms["pairs"], terms["sittings"], terms["max_hands"], terms["hands"])
+    check_deals(terms["deal_set"], terms["seed"], workers)
+
+
+def check_deals(deal_set: str | None, seed: int | None, workers: int = 1) -> None:
+    """Refuse a choice of deals, or a number of workers to play them, before the arena is imported."""
+    Deals.of(deal_set, seed)
+    whole_number("the number of workers", workers, 1, MAX_WORKERS)
+
+
+def journal_for(resume: bool, assume_unchanged: bool) -> "Journal":
     """Make the journal that these options ask for, which says on standard error what it resumes."""
     if assume_unchanged and not resume:
         raise ArenaError("--assume-unchanged means something only with --resume")
+    from fh_eval.arena.journal import Journal
+
     return Journal(resume=resume, assume_unchanged=assume_unchanged, notify=tell)
 
 
-def executor_at(scheduler: str | None, workers: int) -> contextlib.AbstractContextManager[Executor | None]:
+def executor_at(scheduler: str | None, workers: int) -> contextlib.AbstractContextManager["Executor | None"]:
     """Connect to the cluster that `--scheduler` names, for the length of a `with` block. Without one, give None."""
     if scheduler is None:
         return contextlib.nullcontext()
     if workers != 1:
         raise ArenaError("give --workers or --scheduler, not both: a cluster has its own workers")
+    from fh_eval.arena.cluster import connected
+
     return connected(scheduler, tell)
 
 
 def run_contest(
     label: str,
     total: int,
-    journal: Journal,
-    play: Callable[[Progress], Finished],
+    journal: "Journal",
+    play: Callable[["Progress"], Finished],
     show: Callable[[Finished, bool], None],
 ) -> None:
     """Show what `play` finishes, whatever stops it, and only then clear the journal.
@@ -121,7 +150,7 @@ def run_contest(
 
 
 @contextlib.contextmanager
-def playing(label: str, total: int | None) -> Iterator[Progress]:
+def playing(label: str, total: int | None) -> Iterator["Progress"]:
     """Show a progress bar, keep what agents print off standard output, and report an agent's fault."""
     with _reporting_faults(), _quietly_playing(label, total) as progress:
         yield progress
@@ -144,8 +173,15 @@ def _reporting_faults() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _quietly_playing(label: str, total: int | None) -> Iterator[Progress]:
-    with stops_as_ctrl_c(), _stdout_to_stderr(), progress_bar(printable(label), total, console(stderr=True)) as advance:
+def _quietly_playing(label: str, total: int | None) -> Iterator["Progress"]:
+    from fh_agents.bots.club.second_core import compiling_on_a_second_core
+
+    with (
+        stops_as_ctrl_c(),
+        compiling_on_a_second_core(),
+        _stdout_to_stderr(),
+        progress_bar(printable(label), total, console(stderr=True)) as advance,
+    ):
         yield advance
 
 

@@ -5,8 +5,7 @@ import itertools
 from collections.abc import Sequence
 
 from fh_env import FhError, Rules
-from fh_env.core.episode import DEFAULT_MAX_HANDS
-from fh_env.rules import RulesLike
+from fh_env.rules import DEFAULT_MAX_HANDS, RulesLike
 from fh_eval.arena.blocks import Progress
 from fh_eval.arena.cluster import Executor
 from fh_eval.arena.contest import Contest

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from fh_env.core.bids import FIRST_BID, LEVEL, PASS, STRAIN
 from fh_env.core.bits import count
-from fh_env.core.cards import ACE, JACK, JOKER_BIT, KING, NINE, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS, bowers
+from fh_env.core.cards import ACE, JACK, JOKER_BIT, KING, NINE, NO_TRUMPS, RANKS, SUIT_CARDS, SUITS
 from fh_env.core.chance import streams
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import bowers
 from fh_env.core.sampling import count_ways, sample_table
 from fh_env.core.table import AUCTION, TABLE, Rng, Table, Tables, is_misere, side_of
 from fh_env.errors import DealError

@@ -15,10 +15,8 @@ from fh_env.records import Record
 from fh_eval.arena.teams import Member, MemberLike, seeded_globals
 from fh_eval.errors import ArenaError, Fault
 from fh_eval.limits import MAX_SEED, whole_number
+from fh_eval.puzzles import DEFAULT_SUITE, SUITES
 
-# Published scores name these, so different puzzles get a new name.
-SUITES = ("table-sense-v1", "blunders-v1")
-DEFAULT_SUITE = "table-sense-v1"
 RULES = Rules.of("australian")
 
 

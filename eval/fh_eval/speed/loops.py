@@ -5,11 +5,14 @@ take time but count for nothing. A move is drawn as `legal[int(chance() * len(le
 would be a fair part of what is timed.
 """
 
+import functools
 import importlib
 import itertools
+import multiprocessing
 import random
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import gymnasium
@@ -17,8 +20,12 @@ import pettingzoo
 
 import fh_agents
 import fh_env
+from fh_env.support.signals import ignore_ctrl_c
 
 Loop = Iterator[int]
+
+_STEPS_TO_DRIFT_APART = 200
+_STEPS_IN_EACH_PROCESS = 500
 
 
 def rate(loop: Loop, seconds: float) -> float:
@@ -33,11 +40,30 @@ def rate(loop: Loop, seconds: float) -> float:
 
 
 def batch(size: int, threads: int = 1, packed: bool = False) -> Loop:
-    """Step a `Batch` of so many tables."""
+    """Step a `Batch` of so many tables, once they have drifted apart. While all are in one phase, they go faster."""
     tables = fh_env.Batch(size, seed=0, threads=threads, packed=packed)
+    for _ in range(_STEPS_TO_DRIFT_APART):
+        tables.step(tables.random_actions())
     while True:
         tables.step(tables.random_actions())
         yield size
+
+
+def two_processes(size: int) -> Loop:
+    """Step a packed `Batch` here and another in a second process, which shows what two cores have to give."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), ignore_ctrl_c) as other:
+        while True:
+            theirs = other.submit(_some_steps, size)
+            yield _some_steps(size) + theirs.result()
+
+
+def _some_steps(size: int) -> int:
+    return sum(itertools.islice(_own_batch(size), _STEPS_IN_EACH_PROCESS))
+
+
+@functools.cache
+def _own_batch(size: int) -> Loop:
+    return batch(size, packed=True)
 
 
 def filling(size: int) -> Loop:

@@ -18,6 +18,8 @@ PLAYOUTS = f"Playouts by club, in a {BATCH}"
 GAME_PLAYOUTS = "Playouts by club, through Game"
 ONE_THREAD = f"Batch, {MANY_TABLES:,} tables"
 TWO_THREADS = f"{ONE_THREAD}, two threads"
+PACKED_TWO_THREADS = f"{TWO_THREADS}, packed"
+TWO_PROCESSES = f"{PACKED}, in each of two processes"
 AEC = "AEC environment"
 SINGLE = "Gymnasium env against club"
 VECTOR = f"Vector env against club, {TABLES:,} tables"
@@ -33,6 +35,8 @@ COMPARED_WITH: dict[str, tuple[str, ...]] = {
     PACKED: (SKAT_IN_PLACE,),
     PLAYOUTS: (GAME_PLAYOUTS,),
     TWO_THREADS: (ONE_THREAD,),
+    PACKED_TWO_THREADS: (PACKED,),
+    TWO_PROCESSES: (PACKED,),
     AEC: (EUCHRE, EUCHRE_IN_PLACE, HOLDEM),
 }
 
@@ -47,6 +51,8 @@ def ours() -> dict[str, loops.Loop]:
         GAME_PLAYOUTS: loops.playouts_through_game(),
         ONE_THREAD: loops.batch(MANY_TABLES),
         TWO_THREADS: loops.batch(MANY_TABLES, threads=2),
+        PACKED_TWO_THREADS: loops.batch(MANY_TABLES, threads=2, packed=True),
+        TWO_PROCESSES: loops.two_processes(TABLES),
         AEC: loops.aec(fh_env.env()),
         SINGLE: loops.single(),
         VECTOR: loops.vector(TABLES),
