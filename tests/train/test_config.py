@@ -31,7 +31,8 @@ def test_the_expert_recipe_needs_no_trained_network_under_any_preset(preset):
     assert not any(getattr(config, name) for name in INITS)
     assert set().union(*(stage.settings.agents for stage in stages)) == {"club"}
     assert stages[0].settings.imitation == 1
-    assert stages[-1].settings.has_exploiter
+    bidding = [stage for stage in stages if getattr(stage.settings, "focus", "all") == "all"]
+    assert bidding[-1].settings.has_exploiter
     assert stages[-1].settings.specialists == 2 + PRESETS[preset].open_misere
     assert any(stage.settings.needs_misere for stage in stages) == PRESETS[preset].open_misere
 
@@ -44,6 +45,13 @@ def test_one_setting_scales_every_stage(length, lengths):
     config = Config(tables=10, stages=[{"name": "a", "hands": 100}, {"name": "b", "hands": 300}]).updated(length)
     assert [stage.length for stage in plan(config)] == lengths
     assert [stage.length for stage in plan(config.updated({"minutes": 2}))] == [30, 90]
+
+
+@pytest.mark.parametrize(("length", "lengths"), [({"scale": 0.1}, [50, 30]), ({"hands": 40}, [10, 30])])
+def test_only_scale_stops_at_a_stages_least_hands(length, lengths):
+    stages = [{"name": "a", "hands": 100, "least_hands": 50}, {"name": "b", "hands": 300}]
+    config = spelled_out(Config(tables=10, stages=stages)).updated(length)
+    assert [stage.length for stage in plan(config)] == lengths
 
 
 def test_a_stage_overrides_the_recipe_and_a_flag_overrides_both():

@@ -7,9 +7,10 @@ import torch
 
 import fh_agents
 from fh_agents.networks.router import Shape, routes
-from fh_env import PRESETS, Batch
+from fh_env import PRESETS, Batch, Rules
 from fh_env.commands.main import main
 from fh_train.errors import RunError
+from fh_train.export import tiers
 from fh_train.export.graph import TierGraph
 from fh_train.export.tiers import network_in_tier, write_tier
 from fh_train.models.backends import policy_of
@@ -104,3 +105,10 @@ def test_export_names_a_tier_and_does_not_replace_it_unasked(finished, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["agents"])
     assert "Your tier" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("shape", [Shape("australian", 8, 1), Shape("three_player", 8, 2, 2, reads_rules=True)])
+def test_the_built_in_network_needs_only_the_quick_exporter(shape, monkeypatch):
+    monkeypatch.setattr(tiers, "by_compiling", None)
+    graph = tiers.to_tier(Network(shape), Rules.of(shape.preset), lowest_of_equals=True).graph
+    assert [output.name for output in graph.output] == ["logits", "beliefs"]

@@ -172,7 +172,7 @@ def test_the_metrics_and_the_callback_have_each_iteration_once(tmp_path, smoke, 
 
 def test_restrictions_travel_through_init_and_into_the_tier(tmp_path, quiet):
     brief = {"iterations": 1, "tables": 8, "evaluations": 0, "evaluation_deals": 2}
-    runs.start(tmp_path / "first", Config(init="adept", export=False, **brief), quiet)
+    runs.start(tmp_path / "first", Config(init="adept-v2", export=False, **brief), quiet)
     runs.start(tmp_path / "second", Config(init=str(tmp_path / "first"), **brief), quiet)
     assert fh_agents.load(tmp_path / "second" / runs.TIER).restrictions(Rules()) == ("natural", "certain-tricks")
     freed = runs.start(tmp_path / "free", Config(init="adept", restrictions="none", export=False, **brief), quiet)

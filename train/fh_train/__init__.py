@@ -1,7 +1,8 @@
 """Training networks to play, and exporting them as tiers. This is the only package that needs torch."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fh_env.support.lazy import import_on_demand
 
 if TYPE_CHECKING:
     from fh_train.algorithms.base import Algorithm, Losses, Schedule, clipped_objective
@@ -33,22 +34,17 @@ __all__ = [
     "unpack",
 ]
 
-_NAMES_IN = {
-    "fh_train.algorithms.base": ("Algorithm", "Losses", "Schedule", "clipped_objective"),
-    "fh_train.config": ("Config",),
-    "fh_train.export.tiers": ("export_policy",),
-    "fh_train.models.features": ("SuitFeatures", "unpack"),
-    "fh_train.models.learner": ("Evaluation", "Learner"),
-    "fh_train.recipes": ("read_recipe",),
-    "fh_train.rollouts.iteration": ("Iteration",),
-    "fh_train.rollouts.trajectories": ("Trajectories", "collect_trajectories"),
-    "fh_train.settings": ("Settings", "StageSettings"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import torch only when it is needed, so that `fh --help` works without it."""
-    for module, names in _NAMES_IN.items():
-        if name in names:
-            return getattr(importlib.import_module(module), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+import_on_demand(
+    __name__,
+    {
+        "fh_train.algorithms.base": ["Algorithm", "Losses", "Schedule", "clipped_objective"],
+        "fh_train.config": ["Config"],
+        "fh_train.export.tiers": ["export_policy"],
+        "fh_train.models.features": ["SuitFeatures", "unpack"],
+        "fh_train.models.learner": ["Evaluation", "Learner"],
+        "fh_train.recipes": ["read_recipe"],
+        "fh_train.rollouts.iteration": ["Iteration"],
+        "fh_train.rollouts.trajectories": ["Trajectories", "collect_trajectories"],
+        "fh_train.settings": ["Settings", "StageSettings"],
+    },
+)

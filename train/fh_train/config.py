@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ConfigDict, Field, field_validator
 
-from fh_agents import restrictions as known_restrictions
+from fh_agents.catalogue import STYLES
 from fh_agents.registry import IMPORT_PATH
 from fh_env import FhError, Rules
 from fh_train.errors import ConfigError
@@ -37,7 +37,7 @@ class Config(StageSettings):
     minutes: float = Field(default=0.0, ge=0, le=10**9)
     """The length by the clock instead. Such a run does not repeat exactly."""
     scale: float = Field(default=1.0, gt=0, le=10**6)
-    """Multiplies the length of every stage."""
+    """Multiplies the length of every stage, down to any `least_hands` that it has."""
 
     model: str = ""
     """Your own torch module, as module:Class, in place of the built-in network."""
@@ -50,7 +50,7 @@ class Config(StageSettings):
     init_exploiter: str = ""
     """Start the exploiter from this run or tier, and not as a copy of the learner."""
     restrictions: str = ""
-    """The restrictions on the calls of the learner and its tier, such as 'natural,certain-tricks'."""
+    """The restrictions on the moves of the learner and its tier, such as 'natural,certain-tricks'."""
     house_share: float = Field(default=0.0, ge=0, le=0.5)
     """The share of hands that are dealt under house options. The built-in network is then told which."""
     prune_equals: bool = True
@@ -127,9 +127,9 @@ class Config(StageSettings):
     @classmethod
     def _names_restrictions(cls, text: str) -> str:
         names = [name for name in text.lower().replace(",", " ").split() if name != "none"]
-        unknown = [name for name in names if name not in known_restrictions.NAMES]
+        unknown = [name for name in names if name not in STYLES]
         if unknown:
-            known = ", ".join(known_restrictions.NAMES)
+            known = ", ".join(STYLES)
             raise ConfigError(f"restrictions is none, or some of {known}, and not {unknown[0]!r:.60}")
         return ",".join(names)
 

@@ -3,6 +3,7 @@
 Torch's own Muon works in bfloat16, which most processors only emulate.
 """
 
+import collections
 from collections.abc import Iterable
 from typing import Any
 
@@ -18,16 +19,16 @@ _WEIGHT_DECAY = 0.02
 _NEGLIGIBLE = 1e-7  # A dead unit's momentum fades into subnormal numbers, which multiply twenty times more slowly.
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    """Return a matrix with nearly the same singular vectors, and every singular value near 1."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
+def _orthogonalised(matrices: Tensor) -> Tensor:
+    """Return a stack of matrices with nearly the same singular vectors as these, and every singular value near 1."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonalised(matrices.mT).mT
     a, b, c = _NEWTON_SCHULZ
-    matrix = (matrix / (matrix.norm() + 1e-12)).hardshrink(_NEGLIGIBLE)
+    matrices = (matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-12)).hardshrink(_NEGLIGIBLE)
     for _ in range(5):
-        gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
-    return matrix
+        gram = torch.bmm(matrices, matrices.mT)
+        matrices = torch.baddbmm(matrices, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), matrices, beta=a)
+    return matrices
 
 
 class Muon(torch.optim.Optimizer):
@@ -38,16 +39,26 @@ class Muon(torch.optim.Optimizer):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
-        """Update each matrix that has a gradient."""
+        """Update each matrix that has a gradient. They are small, so those of one shape go together."""
         for group in self.param_groups:
+            by_shape = collections.defaultdict(list)
             for matrix in group["params"]:
-                if matrix.grad is None:
-                    continue
-                momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-                momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                update = _orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
-                matrix.mul_(1 - group["lr"] * _WEIGHT_DECAY)
-                matrix.sub_(update, alpha=group["lr"] * _ADAM_LIKE * max(matrix.shape) ** 0.5)
+                if matrix.grad is not None:
+                    by_shape[matrix.shape].append(matrix)
+            for matrices in by_shape.values():
+                self._update(matrices, group["lr"])
+
+    def _update(self, matrices: list[Any], rate: float) -> None:
+        for matrix in matrices:
+            if "momentum" not in self.state[matrix]:
+                self.state[matrix]["momentum"] = torch.zeros_like(matrix)
+        gradients = [matrix.grad for matrix in matrices]
+        momenta = [self.state[matrix]["momentum"] for matrix in matrices]
+        torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+        updates = _orthogonalised(torch.stack(torch._foreach_lerp(gradients, momenta, _MOMENTUM)))
+        torch._foreach_mul_(matrices, 1 - rate * _WEIGHT_DECAY)
+        size = rate * _ADAM_LIKE * max(updates.shape[1:]) ** 0.5
+        torch._foreach_sub_(matrices, updates.contiguous().unbind(), alpha=size)
 
 
 def optimizers_for(model: nn.Module) -> list[torch.optim.Optimizer]:

@@ -18,6 +18,7 @@ from fh_env.agent import CompiledAgent, give_notice
 from fh_env.memory import remembers
 from fh_env.support.locks import locked
 from fh_env.support.signals import polite_stop
+from fh_env.support.threads import cores
 from fh_env.support.words import quoted
 from fh_train.cluster import local
 from fh_train.cluster.group import Group, device_named, joined
@@ -139,7 +140,7 @@ def _trainer_for(state: State, group: Group) -> Trainer:
         torch.set_num_threads(threads)
     elif group.size > 1:
         neighbours = int(os.environ.get("LOCAL_WORLD_SIZE", group.size))
-        torch.set_num_threads(max(local.cores() // neighbours, 1))
+        torch.set_num_threads(max(cores() // neighbours, 1))
     return Trainer.from_state(state, group)
 
 
@@ -215,7 +216,10 @@ def _check_usable(config: Config) -> None:
         if remembers(agent):
             raise ConfigError(f"{name} remembers its hands, and training forks them: it can only be the yardstick")
         if config.house_share and not (isinstance(agent, CompiledAgent) or type(agent) is Tier):
-            raise ConfigError(f"with a house_share only tiers and plain bots can play, and {name} is neither")
+            raise ConfigError(
+                f"with a house_share only tiers and plain bots can play, and {name} is neither."
+                " Give --house-share 0, which also overrides one that init has brought"
+            )
 
 
 def _check_changes(run: Path, before: Config, after: Config) -> None:

@@ -123,7 +123,7 @@ class StageSettings(Settings):
     value_weight: float = Field(default=0.5, ge=0, le=100)
     """The weight of predicting the result, for a value head or the critic."""
     natural_weight: float = Field(default=0.0, ge=0, le=100)
-    """The weight of a loss on unnatural bids, and on wasting certain tricks. 0.01 under the restriction 'natural'."""
+    """The weight of a loss on unnatural bids, underbids and, if 'careful', careless cards. 0.01 under 'natural'."""
 
     def mix(self, role: Literal["partner", "opponents"]) -> dict[str, float]:
         """The share of the tables that each name in `partner` or in `opponents` takes."""

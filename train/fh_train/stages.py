@@ -23,6 +23,10 @@ NATURAL_WEIGHT = 0.01  # The default under the restriction "natural".
 class _Heading(Settings):
     name: str
     hands: int = Field(ge=1, le=10**15)
+    least_hands: int = Field(default=0, ge=0, le=10**15)
+    """`scale` does not shorten the stage below this."""
+    from_scratch: bool = False
+    """Leave the stage out of a run that has an `init`."""
 
     @field_validator("name")
     @classmethod
@@ -40,6 +44,8 @@ class Stage:
     settings: StageSettings
     weight: int
     """Its hands as the recipe gives them. The stages share the run's length in these proportions."""
+    least_hands: int = 0
+    """`scale` does not shorten it below this."""
     unit: Literal["hands", "iterations", "seconds"] = "hands"
     """What the run goes by."""
     length: float = 0
@@ -56,11 +62,15 @@ def plan(config: Config) -> list[Stage]:
     stages: list[Stage] = []
     for number, own in enumerate(written, 1):
         try:
+            if config.init and _Heading(**_only(own, _Heading.model_fields)).from_scratch:
+                continue
             stages.append(_stage(config, own, stages[-1] if stages else None))
         except ConfigError as error:
             if not config.stages:
                 raise
             raise ConfigError(f"stage {number}: {error}") from None
+    if not stages:
+        raise ConfigError("every stage is marked from_scratch, so with init there is nothing to train")
     _check_run(config, stages)
     playable = [stage for stage in stages if rules.open_misere or not stage.settings.needs_misere]
     if not playable:
@@ -82,7 +92,9 @@ def spelled_out(config: Config) -> Config:
         length = {} if any(given.get(name) for name in LENGTHS) else {"hands": DEFAULT_HANDS}
         return Config(**given | length | stages[0].settings.model_dump(mode="json"))
     written = [
-        {"name": stage.name, "hands": stage.weight, **stage.settings.model_dump(mode="json")} for stage in stages
+        {"name": stage.name, "hands": stage.weight, "least_hands": stage.least_hands}
+        | stage.settings.model_dump(mode="json")
+        for stage in stages
     ]
     return Config(**given | {"stages": written})
 
@@ -123,7 +135,8 @@ def _stage(config: Config, own: Mapping[str, Any], previous: Stage | None) -> St
         fitted["partner"] = SELF
     specialists = max(settings.specialists, previous.settings.specialists if previous else 1)  # None is ever lost.
     fitted["specialists"] = specialists if rules.open_misere else min(specialists, 2)
-    return Stage(heading.name, settings.model_copy(update=fitted), heading.hands)
+    least_hands = min(heading.least_hands, heading.hands)
+    return Stage(heading.name, settings.model_copy(update=fitted), heading.hands, least_hands)
 
 
 def _check_run(config: Config, stages: list[Stage]) -> None:
@@ -177,7 +190,8 @@ def _with_lengths(config: Config, stages: list[Stage]) -> list[Stage]:
         elif config.iterations:
             timed.append(dataclasses.replace(stage, unit="iterations", length=_whole(share * config.iterations)))
         else:
-            timed.append(dataclasses.replace(stage, length=tables * _whole(share * (config.hands or total) / tables)))
+            hands = share * config.hands if config.hands else max(share * total, stage.least_hands)
+            timed.append(dataclasses.replace(stage, length=tables * _whole(hands / tables)))
     return timed
 
 

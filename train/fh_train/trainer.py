@@ -9,7 +9,6 @@ import contextlib
 import copy
 import dataclasses
 import json
-import time
 from collections.abc import Iterator
 from typing import Self
 
@@ -19,7 +18,7 @@ from torch import nn
 
 from fh_agents.registry import pin
 from fh_env import Rules
-from fh_env.core.native.clock import working_seconds
+from fh_env.core.native.clock import working_times
 from fh_env.core.table import Tables
 from fh_env.support.provenance import commit
 from fh_train.algorithms.base import Algorithm
@@ -172,7 +171,7 @@ class Trainer:
         """Deal some hands, let the algorithm play them, and descend its losses. Every process must call this."""
         if self.stage_progress >= 1 and not self.is_finished:
             self._next_stage()
-        clocks = _Clocks()
+        began = working_times()
         iteration = self._next_iteration()
         settings = iteration.settings
         rng = iteration.rng
@@ -183,7 +182,8 @@ class Trainer:
         with seeded_torch(int(rng.integers(2**63)), self.device):
             samples = algorithm.collect(tables)
             figures = self.descent.update(algorithm, samples, rng) | algorithm.figures
-        decisions = self._count(iteration.decisions, clocks)
+        seconds, core_seconds = working_times() - began
+        decisions = self._count(iteration.decisions, seconds, core_seconds)
         if iteration.learner is self.learner:
             return Outcome(activity, tables[freely_bid], decisions, figures)
         return Outcome(activity, tables[:0], decisions, {f"exploiter/{name}": figures[name] for name in figures})
@@ -245,9 +245,9 @@ class Trainer:
             return "imitation", Imitation(iteration)
         return "coaching" if iteration.is_coached else "self-play", self.algorithm(iteration)
 
-    def _count(self, own_decisions: int, clocks: "_Clocks") -> int:
+    def _count(self, own_decisions: int, own_seconds: float, own_core_seconds: float) -> int:
         """Add an iteration to the stage's record, and return its decisions in all processes."""
-        decisions, seconds, core_seconds = self.group.gather(own_decisions, *clocks.elapsed())
+        decisions, seconds, core_seconds = self.group.gather(own_decisions, own_seconds, own_core_seconds)
         record = self.records[-1]
         record.iterations += 1
         record.hands += self.stage.settings.tables
@@ -258,19 +258,3 @@ class Trainer:
         if commit() not in self.commits:
             self.commits.append(commit())
         return int(decisions.sum())
-
-
-class _Clocks:
-    """Times some work by the clock and by the processor, leaving out the compiling of kernels."""
-
-    def __init__(self) -> None:
-        self._started = self._now()
-
-    def elapsed(self) -> tuple[float, float]:
-        clock, working, processor = self._now() - self._started
-        compiling = clock - working
-        return working, max(processor - compiling, 0.0)
-
-    @staticmethod
-    def _now() -> np.ndarray:
-        return np.array([time.perf_counter(), working_seconds(), time.process_time()])

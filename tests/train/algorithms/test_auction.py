@@ -5,8 +5,9 @@ import pytest
 import torch
 
 from fh_agents.networks.router import BIDDING, TRICKS, Shape
-from fh_agents.restrictions import barred_calls
-from fh_env import Game, Rules
+from fh_agents.restrictions import barred_moves
+from fh_env import ACTIONS, Game, Rules
+from fh_env.core.arrays import as_tables
 from fh_env.core.bids import NO_BID
 from fh_env.core.table import AUCTION
 from fh_train import run as runs
@@ -20,6 +21,7 @@ from fh_train.models.network import Network
 from fh_train.starts.openings import openings
 from fh_train.storage import checkpoint
 from fh_train.trainer import Trainer
+from tools.laydowns import declared, laydowns
 
 NATURAL = "natural", "certain-tricks"
 
@@ -60,6 +62,14 @@ def test_a_call_returns_the_score_of_the_tricks_that_the_model_expects(iteration
     assert len(seen) > 2
 
 
+def test_a_laydown_ten_is_made_whatever_the_model_expects(iteration_of):
+    algorithm = collected(iteration_of, tricks=7)
+    tables, tens = laydowns(Rules(), 20, seed=0)
+    lines = declared(tables, tens)
+    gains = algorithm._expected_gains(lines, np.zeros((20, 4), bool), lines["declarer"].astype(np.int64) % 2)
+    assert gains == pytest.approx([Rules().bid_values[ACTIONS[ten]] for ten in tens])
+
+
 def test_a_gradient_step_favours_the_calls_that_did_better(iteration_of):
     algorithm = collected(iteration_of, temperature=0, final_temperature=0)
     calls = algorithm.calls
@@ -76,8 +86,8 @@ def test_a_gradient_step_favours_the_calls_that_did_better(iteration_of):
 
 def test_a_natural_bidder_tries_no_barred_call(iteration_of):
     free, natural = (collected(iteration_of, restrictions=names).calls for names in ((), NATURAL))
-    assert (free.tried & barred_calls(NATURAL, free.positions)).any()
-    assert not (natural.tried & barred_calls(NATURAL, natural.positions)).any()
+    assert (free.tried & barred_moves(NATURAL, free.positions)).any()
+    assert not (natural.tried & barred_moves(NATURAL, natural.positions)).any()
     assert set(natural.positions["phase"]) == {AUCTION}
 
 
@@ -89,8 +99,16 @@ def test_coaching_teaches_only_the_model_and_the_rest_leaves_card_play_alone(coa
     def has_changed(field):
         return not torch.equal(network[field].read_suit.weight, first[field].read_suit.weight)
 
-    losses = [trainer.iterate().figures["loss/outcomes"] for _ in range(12)]
-    assert losses[-1] < losses[0] - 0.2
+    held_out = Auction(trainer._next_iteration())
+    lines = np.arange(held_out.collect(openings(Rules(), 60, 0.0, np.random.default_rng(1))))
+
+    def outcome_loss():
+        return held_out.losses(lines).trained["outcomes"]
+
+    untaught = outcome_loss()
+    for _ in range(12):
+        trainer.iterate()
+    assert outcome_loss() < untaught - 0.2
     assert not has_changed(BIDDING)
     trainer.iterate()
     assert has_changed(BIDDING)
@@ -131,3 +149,15 @@ def test_a_specialist_can_come_from_another_tier():
 def test_a_specialist_that_does_not_fit_is_refused(settings, words):
     with pytest.raises(ConfigError, match=words):
         first_network(Config(**settings))
+
+
+def test_the_outcome_model_sees_the_tricks_that_a_contract_needs():
+    def chances(bid, **options):
+        game = Game(Rules(**options), seed=0)
+        for call in (bid, "PASS", "PASS", "PASS"):
+            game.step(call)
+        return model(as_tables(game.table), np.zeros((1, 4), bool))
+
+    model = OutcomeModel(Rules())
+    assert torch.equal(chances("9H", discard_credit=2), chances("7H"))
+    assert not torch.equal(chances("9H"), chances("7H"))

@@ -4,7 +4,7 @@ import torch
 
 import fh_agents
 from fh_agents.networks.router import BIDDING, MISERES, TRICKS, Shape
-from fh_agents.restrictions import barred_calls
+from fh_agents.restrictions import barred_moves
 from fh_agents.search.equity import fitted_equity
 from fh_env import Game, Rules
 from fh_env.core.bids import MISERE, OPEN_MISERE
@@ -180,7 +180,7 @@ def test_a_restricted_learner_neither_makes_nor_learns_from_a_barred_call(iterat
     algorithm = collected(kind, iteration)
     samples = algorithm.forks if kind is ForkedHands else algorithm.played
     actions = samples.actions.reshape(len(samples), -1)
-    barred = barred_calls(["natural"], samples.positions)
+    barred = barred_moves(["natural"], samples.positions)
     assert barred.any()
     assert not np.take_along_axis(barred, actions, 1).any()
     learned = log_probs_of(algorithm, samples.positions, actions)

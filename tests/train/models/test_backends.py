@@ -34,19 +34,14 @@ def scrambled_network(preset):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize(("in_amx", "tolerance"), [(False, 0.01), (True, 0.05)])
-def test_the_kernels_compute_what_torch_does(preset, in_amx, tolerance, monkeypatch):
-    if not in_amx:
-        monkeypatch.setattr(backends, "_can_use_amx", bool)
-    elif not backends._can_use_amx():
-        pytest.skip("this processor has no AMX")
+def test_the_kernels_compute_what_torch_does(preset, monkeypatch):
     network, (tables, where) = scrambled_network(preset), positions(preset)
     compiled = backend_of(network)
     monkeypatch.setattr(simd, "IS_SUPPORTED", False)
     monkeypatch.setattr("fh_train.models.network._HAS_BFLOAT16", False)
     exact = backend_of(network)
     assert (type(compiled), type(exact)) == (KernelBackend, backends.TorchBackend)
-    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < tolerance
+    assert np.abs(compiled.logits(tables, where) - exact.logits(tables, where)).max() < 0.01
 
 
 def test_threads_and_neighbours_change_no_logit():

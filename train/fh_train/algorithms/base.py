@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from fh_agents.restrictions import barred_calls
+from fh_agents.restrictions import barred_moves
 from fh_env import Phase, Rules
 from fh_env.core.batched import Indices
 from fh_env.core.table import Tables
@@ -16,7 +16,7 @@ from fh_train.settings import StageSettings
 
 Figures = dict[str, Tensor]
 
-_NATURAL = "natural", "certain-tricks"  # The restrictions that `natural_weight` teaches.
+_NATURAL_BIDDING = "natural", "certain-tricks"
 
 
 class Losses(NamedTuple):
@@ -77,7 +77,7 @@ class Algorithm(abc.ABC):
         return self.learner.tensor(self.iteration.rewards.stakes(positions))
 
     def head_losses(self, seen: Evaluation, returns: Tensor, weights: Tensor | float = 1.0) -> Figures:
-        """The losses that every algorithm has: of the value towards `returns`, the beliefs, and unnatural calls.
+        """The losses that every algorithm has: of the value towards `returns`, the beliefs, and unnatural moves.
 
         Each is there only if the learner has that head, and the settings give it a weight.
         """
@@ -88,8 +88,9 @@ class Algorithm(abc.ABC):
         if seen.belief_losses is not None:
             losses["belief"] = settings.belief_weight * (weights * seen.belief_losses).mean()
         if settings.natural_weight:
-            is_unnatural = self.learner.tensor(barred_calls(_NATURAL, seen.positions))
-            log_chance_of_natural = seen.unrestricted_log_probs.masked_fill(is_unnatural, RULED_OUT).logsumexp(1)
+            taught = [*_NATURAL_BIDDING, "careful"] if "careful" in self.learner.restrictions else _NATURAL_BIDDING
+            is_barred = self.learner.tensor(barred_moves(taught, seen.positions))
+            log_chance_of_natural = seen.unrestricted_log_probs.masked_fill(is_barred, RULED_OUT).logsumexp(1)
             losses["natural"] = -settings.natural_weight * log_chance_of_natural.mean()
         return losses
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from fh_env.support.signals import deaf_children
+from fh_env.support.threads import cores
 from fh_train.cluster.group import Group, PeerLost, joined
 from fh_train.config import Config
 from fh_train.stages import Stage
@@ -18,12 +19,6 @@ FEWEST_TABLES = 512  # for each process. With fewer, threads do as well, and tak
 READY = b"ready\n"
 
 _RENDEZVOUS = ".rendezvous"
-
-
-def cores() -> int:
-    """The physical cores that this process may use."""
-    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(filter(None, [psutil.cpu_count(logical=False), allowed]), default=1)
 
 
 def processes_for(config: Config, stages: list[Stage]) -> int:

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from fh_eval.commands.bench import DEFAULT_SECONDS, FootprintOption, SecondsOption, run_benchmarks
+from fh_eval.commands.bench import (
+    DEFAULT_SECONDS,
+    BesideOption,
+    FootprintOption,
+    SecondsOption,
+    WaitsOption,
+    run_benchmarks,
+)
 from fh_eval.commands.shared import JsonOption
 from fh_train.commands.extras import need
 
@@ -15,6 +22,8 @@ _TRAINER_TAKES_LONGER = 10  # One update can take longer than `seconds`.
 def bench(
     seconds: SecondsOption = DEFAULT_SECONDS,
     footprint: FootprintOption = False,
+    waits: WaitsOption = False,
+    beside: BesideOption = None,
     trainer: Annotated[bool, typer.Option("--trainer", help="Also time `fh train` beside MaskablePPO.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -25,4 +34,4 @@ def bench(
         from fh_train.benchmark import measure
 
         time_trainer = functools.partial(measure, _TRAINER_TAKES_LONGER * seconds)
-    run_benchmarks(seconds, footprint=footprint, as_json=as_json, extra=time_trainer)
+    run_benchmarks(seconds, footprint=footprint, with_waits=waits, beside=beside, as_json=as_json, extra=time_trainer)

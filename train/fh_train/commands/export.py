@@ -14,7 +14,6 @@ from fh_env.support.paths import tier_folder
 from fh_env.support.words import quoted
 from fh_train.commands.extras import need
 from fh_train.errors import ConfigError, RunError
-from fh_train.settings import OWN_PLAYERS
 
 
 def export(
@@ -66,6 +65,8 @@ def _folder_name(run: Path) -> str:
 
 
 def _named_path(name: str) -> Path:
+    from fh_train.settings import OWN_PLAYERS
+
     name = name.lower()
     if not re.fullmatch(r"\w[\w-]{0,63}", name):
         raise ConfigError(f"a tier's name is up to 64 letters, digits, - and _, which {name!r} is not: give --name")

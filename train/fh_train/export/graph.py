@@ -6,13 +6,14 @@ import logging
 import warnings
 from collections.abc import Iterator
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
-from fh_agents.networks.tier_file import INPUTS
+from fh_agents.networks.tier_file import INPUTS, OUTPUTS
 from fh_env.core import layout
 from fh_env.core.bids import ACTION_COUNT
 from fh_env.core.cards import CARDS, STRAINS, SUITS, suit_order
@@ -46,7 +47,7 @@ class HigherEquals(nn.Module):
         fields = layout.HAND, layout.UNSEEN, layout.EXPOSED, layout.TRICK
         hand, unseen, exposed, trick = (observation[:, field.start : field.stop] for field in fields)
         signs = hand - (1 - hand) * (unseen + exposed + trick)
-        sums = (signs @ self.below).unflatten(1, (STRAINS, ACTION_COUNT))
+        sums = (signs @ self.below).view(-1, STRAINS, ACTION_COUNT)
         return sums.gather(1, trumps_in(observation)[:, None, None].expand(-1, 1, ACTION_COUNT))[:, 0] > 0
 
 
@@ -72,12 +73,42 @@ class TierGraph(nn.Module):
         return {name: output for name, output in outputs.items() if output is not None}
 
 
-def to_onnx(graph: TierGraph, examples: dict[str, Tensor]) -> onnx.ModelProto:
-    """Trace a graph on some example inputs, for any size of batch. This takes seconds."""
-    arrays = tuple(examples[name].to(torch.int8) for name in graph.input_names)
+def by_tracing(graph: TierGraph, examples: dict[str, Tensor]) -> onnx.ModelProto:
+    """Record what a graph does with some example inputs, for any size of batch. This takes a fraction of a second.
+
+    It raises an error if the record might not hold for other inputs, as when the model branches on their values.
+    """
+    arrays, output_names = _ends_of(graph, examples)
+    file = io.BytesIO()
+    torch.onnx.register_custom_op_symbolic("aten::mT", _swap_last_axes, OPSET)  # type: ignore[attr-defined]
+    with _quiet(), mock.patch("torch._C._jit_onnx_log"):  # That would print the whole trace after a failure.
+        warnings.filterwarnings("error", category=torch.jit.TracerWarning)  # type: ignore[attr-defined]
+        warnings.filterwarnings("ignore", module=r"torch\.(?!jit)")  # Torch's own layers branch only on shapes.
+        torch.onnx.export(
+            graph,
+            arrays,
+            file,  # type: ignore[arg-type]
+            input_names=graph.input_names,
+            output_names=output_names,
+            dynamic_axes={name: {0: "batch"} for name in [*graph.input_names, *output_names]},
+            opset_version=OPSET,
+            dynamo=False,
+            # These two keep every weight under its own name, so that training can start from a tier.
+            do_constant_folding=False,
+            keep_initializers_as_inputs=True,
+        )
+    model = onnx.load_from_string(file.getvalue())
+    weights = {weight.name for weight in model.graph.initializer}
+    for given in [given for given in model.graph.input if given.name in weights]:
+        model.graph.input.remove(given)
+    _state_shapes(model.graph)
+    return _tidied(model)
+
+
+def by_compiling(graph: TierGraph, examples: dict[str, Tensor]) -> onnx.ModelProto:
+    """Export a graph through torch's compiler. This takes seconds, but knows more, and explains a failure."""
+    arrays, output_names = _ends_of(graph, examples)
     batch = torch.export.Dim("batch")
-    with torch.no_grad():
-        output_names = list(graph.eval()(*arrays))
     try:
         with _quiet():
             program = torch.onnx.export(
@@ -97,7 +128,30 @@ def to_onnx(graph: TierGraph, examples: dict[str, Tensor]) -> onnx.ModelProto:
         reason = f"{type(cause).__name__}: {first_line[:300]}"
         raise ModelError(f"{type(graph.network).__name__} cannot be exported to ONNX: {reason}") from error
     assert program is not None
-    model = program.model_proto
+    return _tidied(program.model_proto)
+
+
+def _ends_of(graph: TierGraph, examples: dict[str, Tensor]) -> tuple[tuple[Tensor, ...], list[str]]:
+    """Return a graph's example inputs, in its order and as a tier takes them, and the names of its outputs."""
+    arrays = tuple(examples[name].to(torch.int8) for name in graph.input_names)
+    with torch.no_grad():
+        return arrays, list(graph.eval()(*arrays))
+
+
+def _swap_last_axes(graph: Any, tensor: Any) -> Any:
+    """Write `tensor.mT`, which is common in attention and unknown to the tracer."""
+    *others, rows, columns = range(tensor.type().dim())
+    return graph.op("Transpose", tensor, perm_i=[*others, columns, rows])
+
+
+def _state_shapes(graph: Any) -> None:
+    """Give each output the shape that the contract has for it, which a trace does not always work out."""
+    for output in graph.output:
+        shape: list[str | int] = ["batch", *OUTPUTS.get(output.name, ())]
+        output.CopyFrom(onnx.helper.make_tensor_value_info(output.name, onnx.TensorProto.FLOAT, shape))
+
+
+def _tidied(model: onnx.ModelProto) -> onnx.ModelProto:
     model.ir_version = min(model.ir_version, _IR_VERSION)
     _strip_notes(model.graph)
     return model

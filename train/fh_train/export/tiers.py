@@ -3,14 +3,14 @@
 import copy
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 import fh_eval
 from fh_agents.networks.compiled import probes
@@ -29,7 +29,7 @@ from fh_env.support.provenance import commit
 from fh_train.config import Config
 from fh_train.errors import ConfigError, ModelError, RunError
 from fh_train.export import router
-from fh_train.export.graph import TierGraph, to_onnx
+from fh_train.export.graph import TierGraph, by_compiling, by_tracing
 from fh_train.export.history import history_of
 from fh_train.models import contract
 from fh_train.models.network import Network
@@ -39,6 +39,7 @@ from fh_train.storage import checkpoint
 from fh_train.storage.networks import network_in
 
 Metadata = dict[str, Any]
+Exporter = Callable[[TierGraph, dict[str, Tensor]], onnx.ModelProto]
 
 _TOLERANCE = 1e-2  # Between a model's logits and its graph's.
 
@@ -54,7 +55,7 @@ def export_policy(
     """Write any module that keeps the model contract as a tier, which makes the legal move with the highest logit.
 
     Set `lowest_of_equals` for a model that `fh train` has trained: it has learned nothing about the higher ones.
-    `restrictions` names the restrictions on its calls, such as `["natural"]`.
+    `restrictions` names the restrictions on its moves, such as `["natural"]`.
     """
     metadata = {"restrictions": checked(restrictions)}
     write_tier(Path(path), module, Rules.of(rules), metadata, lowest_of_equals=lowest_of_equals)
@@ -98,6 +99,13 @@ def to_tier(model: nn.Module, rules: Rules, lowest_of_equals: bool) -> onnx.Mode
         raise ModelError(f"a policy to export is a torch.nn.Module, not a {type(model).__name__}")
     model = copy.deepcopy(model).cpu()
     contract.check(model, rules)
+    try:
+        return _exported(by_tracing, model, rules, lowest_of_equals)
+    except Exception:  # Whatever went wrong, the slow way either succeeds or says why not.
+        return _exported(by_compiling, model, rules, lowest_of_equals)
+
+
+def _exported(to_onnx: Exporter, model: nn.Module, rules: Rules, lowest_of_equals: bool) -> onnx.ModelProto:
     tables = probes(rules.preset)
     inputs = contract.inputs_at(tables, INPUTS, torch.device("cpu"))
     if type(model) is Network:  # Torch cannot export its choice of specialist.
@@ -113,20 +121,21 @@ def to_tier(model: nn.Module, rules: Rules, lowest_of_equals: bool) -> onnx.Mode
 
 def _check_graph(proto: onnx.ModelProto, model: nn.Module, tables: Tables) -> None:
     name = type(model).__name__
-    inputs = contract.inputs_at(tables, INPUTS, torch.device("cpu"))
-    arrays = inputs_of(tables, INPUTS)
+    with torch.no_grad():
+        logits, _, beliefs = contract.run(model, tables)
+    considered = distinct_masks(tables, np.arange(len(tables)))
+    # In other sizes of batch than the one that was traced, in case the graph has come to depend on it.
+    batches = inputs_of(tables[:1], INPUTS), inputs_of(tables[1:], INPUTS)
     try:
         file = TierFile(Path(f"{name}'s graph"), proto.SerializeToString())
-        # In other sizes of batch than the one that was traced, in case the graph has come to depend on it.
-        first = file.logits({key: array[:1] for key, array in arrays.items()})
-        rest = file.logits({key: array[1:] for key, array in arrays.items()})
+        pairs = {"logits": (np.concatenate([*map(file.logits, batches)])[considered], logits.numpy()[considered])}
+        if beliefs is not None:
+            pairs["beliefs"] = np.concatenate([*map(file.beliefs, batches)]), beliefs.float().softmax(2).numpy()
     except AgentError as error:
         raise ModelError(str(error)) from error
-    considered = distinct_masks(tables, np.arange(len(tables)))
-    with torch.no_grad():
-        expected = contract.call(model, inputs).logits.numpy()
-    if not np.allclose(np.concatenate([first, rest])[considered], expected[considered], _TOLERANCE, _TOLERANCE):
-        raise ModelError(f"{name}'s graph gives other logits than it does: is it random, or does it mix up its rows?")
+    for output, (found, expected) in pairs.items():
+        if not np.allclose(found, expected, _TOLERANCE, _TOLERANCE):
+            raise ModelError(f"{name}'s graph gives other {output}: is the model random, or does it mix up its rows?")
 
 
 def _basic_metadata(model: nn.Module, rules: Rules) -> Metadata:

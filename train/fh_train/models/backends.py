@@ -1,6 +1,5 @@
 """A torch model as a policy: run by torch, or for the built-in network by kernels, which are about twice as fast."""
 
-import functools
 import warnings
 from collections.abc import Iterable
 
@@ -15,7 +14,6 @@ from fh_agents.networks.policy import Backend, Policy
 from fh_env import ACTIONS, AgentWarning
 from fh_env.core.arrays import take
 from fh_env.core.batched import Indices
-from fh_env.core.native import amx
 from fh_env.core.table import Tables
 from fh_train.models import contract
 from fh_train.models.network import Network
@@ -60,14 +58,8 @@ def _quickest_backend(model: nn.Module) -> Backend:
     tables = probes(model.shape.preset)
     expected = in_torch.logits(tables, np.arange(len(tables)))
     try:
-        return KernelBackend(model.shape, weights, expected, _can_use_amx(), torch.get_num_threads())
+        return KernelBackend(model.shape, weights, expected, torch.get_num_threads())
     except NotThisNetwork:
         slower = "the compiled forward pass does not compute what the network does, so rollouts run in torch"
         warnings.warn(slower, AgentWarning, stacklevel=2)
         return in_torch
-
-
-@functools.cache
-def _can_use_amx() -> bool:
-    """A process needs the system's leave to use AMX, and torch asks for it."""
-    return amx.IS_SUPPORTED and hasattr(torch.cpu, "_init_amx") and torch.cpu._init_amx()

@@ -82,7 +82,7 @@ class SuitFeatures(nn.Module):
         trumps = trumps_in(observation)
 
         def pick(sources: Tensor) -> Tensor:
-            return source.gather(1, sources.flatten(1)[trumps]).unflatten(1, sources.shape[1:])
+            return source.gather(1, sources.flatten(1)[trumps]).view(-1, *sources.shape[1:])
 
         planes = pick(self.closed_sources)  # [n, row, plane, place]
         is_in_play = planes.amax(2)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from fh_agents.networks.policy import Policy
-from fh_agents.restrictions import barred_calls
+from fh_agents.restrictions import barred_moves
 from fh_agents.search.equals import distinct_masks, legal_masks
 from fh_env.core.holders import SEEN, holders_of
-from fh_env.core.table import AUCTION, Tables
+from fh_env.core.table import Tables
 from fh_train.models import contract
 from fh_train.models.backends import chunks, policy_of
 from fh_train.models.critic import Critic
@@ -26,7 +26,7 @@ class Evaluation(NamedTuple):
     log_probs: Tensor
     """The policy, as `[n, action]`. A move that is illegal, barred or the higher of equals has about -10,000."""
     unrestricted_log_probs: Tensor
-    """The policy as it would be if no call were barred."""
+    """The policy as it would be if no move were barred."""
     values: Tensor | None
     """What the rest of each hand is expected to bring, in points, if the learner has a value head or a critic."""
     belief_losses: Tensor | None
@@ -76,8 +76,8 @@ class Learner(nn.Module):
         masks_of = distinct_masks if self.prunes_equals else legal_masks
         is_considered = self.tensor(masks_of(positions, np.arange(len(positions))))
         log_probs = unrestricted = logits.masked_fill(~is_considered, RULED_OUT).log_softmax(1)
-        if self.restrictions and (positions["phase"] == AUCTION).any():
-            is_barred = self.tensor(barred_calls(self.restrictions, positions))
+        if self.restrictions:
+            is_barred = self.tensor(barred_moves(self.restrictions, positions))
             log_probs = unrestricted.masked_fill(is_barred, RULED_OUT).log_softmax(1)
 
         belief_losses = None

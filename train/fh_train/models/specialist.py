@@ -64,8 +64,8 @@ class Specialist(nn.Module):
         table = torch.cat([table, suits.sum(0) / SUITS], -1)
 
         suit_logits = self.suit_policy(suits).transpose(0, 1)
-        suit_beliefs = self.suit_belief(suits).transpose(0, 1).unflatten(-1, (-1, HOLDERS))
-        table_beliefs = self.table_belief(table).unflatten(-1, (-1, HOLDERS))
+        suit_beliefs = self.suit_belief(suits).view(SUITS, -1, self.features.suit_slots, HOLDERS).transpose(0, 1)
+        table_beliefs = self.table_belief(table).view(-1, self.features.table_slots, HOLDERS)
         return {
             "logits": self.features.by_action(suit_logits, self.table_policy(table), slots),
             "beliefs": self.features.by_action(suit_beliefs, table_beliefs, slots[:, :CARDS]),

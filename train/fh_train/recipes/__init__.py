@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fh_env.support.files import open_text
+from fh_env.support.toml_hints import toml_hint
 from fh_env.support.words import printable
 from fh_train.config import Config
 from fh_train.errors import ConfigError
@@ -72,7 +73,7 @@ def _parse(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise ConfigError("it is nested too deeply: a recipe holds settings, and stages of settings") from None
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"not valid TOML: {error}{_hint_for(text)}") from None
+        raise ConfigError(f"not valid TOML: {error}{toml_hint(text)}") from None
     if not settings.keys() - {"version"}:
         raise ConfigError("it holds no settings. To train with the defaults, leave out --recipe")
     if "stages" in settings:
@@ -81,18 +82,6 @@ def _parse(path: Path) -> dict[str, Any]:
             raise ConfigError("begin each stage with a line [[stages]], in double brackets")
         settings["stages"] = [_with_plain_names(stage) for stage in stages]
     return settings
-
-
-def _hint_for(text: str) -> str:
-    if "\\" in text:
-        return ". Put a Windows path in single quotes"
-    if set(text) & set("“”‘"):
-        return ". Use straight quotes, and not a word processor's curly ones"
-    if "\N{NO-BREAK SPACE}" in text:
-        return ". It has a no-break space: type a plain one"
-    if "```" in text:
-        return ". Take away the lines of backticks"
-    return ""
 
 
 def _with_plain_names(table: Mapping[str, Any]) -> dict[str, Any]:

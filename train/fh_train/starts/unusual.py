@@ -3,10 +3,11 @@
 from fh_env.core.auction import legal_calls
 from fh_env.core.bids import BID_OF, FIRST_BID, NO_BID, PASS
 from fh_env.core.bits import count, has
-from fh_env.core.cards import HAND_SIZE, JOKER_BIT, NO_TRUMPS, STRAINS, SUIT_CARDS, SUITS, top_card
+from fh_env.core.cards import HAND_SIZE, JOKER_BIT, NO_TRUMPS, STRAINS, SUIT_CARDS, SUITS
 from fh_env.core.chance import below, pick_many, uniform
 from fh_env.core.deal import begin_hand
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import top_card
 from fh_env.core.table import Rng, Table, Tables
 from fh_env.core.turn import apply
 
@@ -23,7 +24,7 @@ def make_unusual(tables: Tables, rng: Rng) -> None:
         table = tables[i]
         calls = min(below(rng, table.rules.seats + 1), table.rules.seats - 1)
         if uniform(rng) < FREAK_DEALS:
-            _deal_a_freak(table, (table.to_act + calls) % table.rules.seats, rng)
+            deal_a_freak(table, (table.to_act + calls) % table.rules.seats, rng)
         for _ in range(calls):
             bid = BID_OF[below(rng, 3), below(rng, STRAINS)]
             is_wild = uniform(rng) < WILD_CALLS and has(legal_calls(table), bid)
@@ -33,7 +34,7 @@ def make_unusual(tables: Tables, rng: Rng) -> None:
 
 
 @kernel
-def _deal_a_freak(table: Table, seat: int, rng: Rng) -> None:
+def deal_a_freak(table: Table, seat: int, rng: Rng) -> None:
     """Deal again, with most of one strain's top five to ten cards in that seat, and often side winners beside them."""
     strain = below(rng, STRAINS)
     left = table.rules.cards

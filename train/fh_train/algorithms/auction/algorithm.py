@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from fh_agents.restrictions.certain_tricks import declarers_certain_tricks
 from fh_agents.search.settling import settle
 from fh_env import Rules
 from fh_env.agent import CompiledAgent
@@ -91,7 +92,8 @@ class Auction(Algorithm):
         chances = self._outcomes(lines, bots).softmax(1).cpu().numpy()
         line_of, tricks = (chances > LEAST_CHANCE).nonzero()
         ends = take(lines, line_of)
-        settle(ends, np.ascontiguousarray(tricks))
+        # The model is never quite sure, and a little doubt would be enough to talk a laydown ten down to nine.
+        settle(ends, np.maximum(tricks, declarers_certain_tricks(lines)[line_of]))
         weights = chances[line_of, tricks]
         expected = np.bincount(line_of, weights * equity(ends, sides[line_of])) / np.bincount(line_of, weights)
         return (expected - equity(lines, sides)).astype(np.float32)

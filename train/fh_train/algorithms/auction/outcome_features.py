@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from fh_agents.networks.features import NO_CARD
 from fh_env.core.batched import Flags
-from fh_env.core.bids import BIDS
+from fh_env.core.bids import BID_OF, BIDS, LEVEL, LOWEST_LEVEL
 from fh_env.core.bits import has
 from fh_env.core.cards import JOKER, SUITS
-from fh_env.core.native.jit import large_kernel
-from fh_env.core.table import MAX_SEATS, Tables
+from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.scoring import tricks_needed
+from fh_env.core.table import MAX_SEATS, Table, Tables
 
 PILES = MAX_SEATS + 1  # The seats from the declarer's, then the kitty.
 TABLE_SIZE = BIDS + PILES + MAX_SEATS
@@ -26,7 +27,7 @@ def features(tables: Tables, bots: Flags, cards: NDArray[np.int64]) -> tuple[NDA
     whole = np.zeros((len(tables), TABLE_SIZE), np.int8)
     for n in range(len(tables)):
         table = tables[n]
-        whole[n, table.contract] = 1
+        whole[n, _aim(table)] = 1
         for pile in range(PILES):
             held = 0
             if pile == MAX_SEATS:
@@ -48,3 +49,11 @@ def features(tables: Tables, bots: Flags, cards: NDArray[np.int64]) -> tuple[NDA
                         suits[row, n, start + places + length] = 1
                         length += 1
     return suits, whole
+
+
+@kernel
+def _aim(table: Table) -> int:
+    """The bid that needs as many tricks as the contract does, once any credit for the discards is taken off."""
+    if LEVEL[table.contract] == 0:
+        return int(table.contract)
+    return int(BID_OF[max(tricks_needed(table) - LOWEST_LEVEL, 0), table.trumps])

@@ -9,8 +9,9 @@ import numpy as np
 from fh_env.core.arrays import take
 from fh_env.core.batched import Indices
 from fh_env.core.bits import has
-from fh_env.core.cards import JOKER, NO_TRUMPS, SUIT_CARDS, SUITS, top_card
+from fh_env.core.cards import JOKER, NO_TRUMPS, SUIT_CARDS, SUITS
 from fh_env.core.native.jit import kernel, large_kernel
+from fh_env.core.ranking import top_card
 from fh_env.core.table import AUCTION, MAX_SEATS, NOBODY, OVER, Table, Tables
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
