@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.gestures import button, cards, layout_faults, press_move, settled
+from fh_agents.catalogue import NEWEST
 from fh_env import records
 from fh_play.coach.coach import Coach
 from fh_play.coach.remarks import Remark
@@ -63,14 +64,17 @@ def test_from_the_review_to_a_better_card_and_back(visit, room, monkeypatch):
 def test_the_comparison_and_the_scorebook(visit):
     page = visit(saved(rigged(["7H", *PASSES, *KITTY])))
     page.keyboard.press("c")
-    expect(page.locator(".comparison")).to_contain_text("In your seat, expert scored")
+    expect(page.locator(".comparison")).to_contain_text(f"In your seat, {NEWEST['expert']} scored")
     assert layout_faults(page) == []
     page.keyboard.press("m")
     button(page, "Scorebook").click()
     expect(page.locator("dialog dd").nth(1)).to_have_text("1 of 1 (100%)")
+    expect(page.locator("dialog .lead")).to_contain_text(f"against {NEWEST['expert']}")
+    page.get_by_text("Who you played").click()
+    expect(page.locator(".line-ups li")).to_have_text("1 hand with club-v1, against club-v1")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the hands").click()
-    assert [hand.players[0] for hand in records.read(download.value.path())] == ["person", "expert"]
+    assert [hand.players[0] for hand in records.read(download.value.path())] == ["person", NEWEST["expert"]]
     page.keyboard.press("Escape")
     button(page, "Replay").click()
     expect(page.locator(".bar h1")).to_contain_text("Practice")

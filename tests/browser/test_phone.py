@@ -98,5 +98,5 @@ def test_every_card_is_wide_enough_to_tap_and_a_hint_and_a_claim_fit(visit, scre
     page.tap(".advice", timeout=600_000)  # The network's kernels may have yet to be compiled.
     expect(page.locator(".advice")).to_be_hidden()
     button(page, "Claim the rest").tap()
-    expect(page.locator(".comparison")).to_contain_text("expert scored")
+    expect(page.locator(".comparison")).to_contain_text("In your seat, expert")
     fits(page)

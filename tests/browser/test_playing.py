@@ -171,7 +171,7 @@ def test_three_seats_from_free_play(visit, room, club):
     settled(page)
     [match] = room.open_matches()
     assert match.setup == Setup(
-        Rules.of("three_player", stop=True, must_bid_to_win=True), (None, "beginner", "sociable-club")
+        Rules.of("three_player", stop=True, must_bid_to_win=True), (None, "beginner-v1", "sociable-club-v1")
     )
     play_hand(page, room, match, club)
     expect(page.locator(".seat")).to_have_count(3)

@@ -173,7 +173,7 @@ def test_giving_up_names_the_match_and_needs_a_fresh_page_and_a_click_of_its_own
     press(page, "m")
     button(page, "Give up").click()
     question = page.get_by_role("dialog", name="Give up this match?")
-    expect(question).to_contain_text("you, club, club, club · hand 1 · 0 to 0A slam scores at least 250: no")
+    expect(question).to_contain_text("you, club-v1, club-v1, club-v1 · hand 1 · 0 to 0A slam scores at least 250: no")
     button(question, "Give up").dispatch_event("click", {"detail": 2})
     room.play(match.id, match.turn, ["PASS"])  # In another tab.
     button(question, "Give up").click()

@@ -8,6 +8,7 @@ from fh_env.records import Record
 from fh_play.room import ladder
 from fh_play.room.hand import Hand
 from fh_play.room.match import Match, Setup
+from fh_play.room.roster import present_names
 from fh_play.room.saves import Saves
 
 # With STRONG, a seat takes every trick in hearts or no-trumps. With LOW, it takes none in misère.
@@ -39,6 +40,7 @@ def rigged(moves=(), *, table=None, agent="club", strong=0, scores=(0, 0), **hou
     """A match after some moves of the known deal, at one of the ladder's tables or else against `agent`."""
     rules = Rules.of(**house)
     setup = Setup.at(ladder.venue(table)) if table else Setup(rules, (None, agent, agent, agent))
+    setup = dataclasses.replace(setup, players=present_names(setup.players, {}))
     game = Record(rules, deal(strong, scores), tuple(moves)).replay()
     return with_game(Match.begin(setup, seed=0), game)
 

@@ -14,7 +14,7 @@ from fh_play.coach import candidates
 from fh_play.coach.advice import Advice, Option
 from fh_play.coach.candidates import Line
 from fh_play.coach.reasons import reason
-from fh_play.coach.sense import MISERES, claiming_lead, equals
+from fh_play.coach.sense import MISERES, claiming_lead, equals, strain_of
 
 DEALS = 320
 DEALS_FOR_A_BID = 128
@@ -25,7 +25,8 @@ ALWAYS_A_TIE = 1.0
 NEVER_A_TIE = 5.0
 """Between these two numbers of points, a move is as good as the best if it is within two standard errors.
 
-A card of the best's own suit has no upper limit: to spend a higher card than need be takes clear evidence.
+A call has no upper limit, and nor has a card of the best's own suit. To bid less than is safe, or to spend a higher
+card than need be, takes clear evidence.
 """
 
 _LONG_SHOT = 0.2  # Past a bid that is less likely, the higher ones in its strain get a quarter of the deals.
@@ -85,12 +86,15 @@ class Analysis:
         first = next(iter(self._outcomes))
 
         def merit(line: Line) -> float:
+            if line == first:
+                return 0.0
             gain, standard_error = self._lead_of(line, over=first)
-            return gain - CAUTION * standard_error
+            return gain - max(CAUTION * standard_error, ALWAYS_A_TIE)
 
         def is_as_good(line: Line) -> bool:
             loss, standard_error = self._lead_of(best, over=line)
-            most = math.inf if self._are_of_one_suit(line, best) else NEVER_A_TIE
+            has_no_limit = self._view.phase is Phase.AUCTION or self._are_of_one_suit(line, best)
+            most = math.inf if has_no_limit else NEVER_A_TIE
             return loss <= np.clip(2 * standard_error, ALWAYS_A_TIE, most)
 
         best = max(self._outcomes, key=merit)
@@ -127,7 +131,7 @@ class Analysis:
         bids = [bid for bid in view.rules.bid_values if bid in view.legal_moves and not view.rules.is_inkle(bid)]
         chances: dict[str, float] = {}
         for strain in STRAIN_NAMES:
-            chances |= self._chances_up_a_strain([bid for bid in bids if bid.lstrip("0123456789") == strain])
+            chances |= self._chances_up_a_strain([bid for bid in bids if strain_of(bid) == strain])
         for misere in set(MISERES) & set(bids):
             chances[misere] = self._forecast.chance_if_it_stands(misere, self._deals_for_a_bid)
         return {bid: chances[bid] for bid in bids}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fh_agents.networks.tier import Tier
 from fh_agents.styles import is_natural
 from fh_env import Phase, View
+from fh_env.notation.names import SUIT_LETTERS
 from fh_play.coach.sense import (
     MISERES,
     beats,
@@ -13,8 +14,12 @@ from fh_play.coach.sense import (
     height,
     higher_out,
     is_partner,
+    may_partner_call,
     setting_lead,
+    strain_of,
+    trumps_held,
     would_lose_the_match,
+    would_win_the_match,
 )
 
 Line = tuple[str, ...]
@@ -26,7 +31,8 @@ OTHER_DISCARDS = 3  # for the first card, and again for the last
 LEAST_CHANCE = 0.2
 LEAST_CHANCE_OF_A_MISERE = 0.35
 LIKELY = 0.5
-NEARLY_CERTAIN = 0.9
+SAFE = 0.8
+LONG_SUIT = 5  # trumps
 
 
 def shares_of(view: View, tier: Tier) -> dict[str, float]:
@@ -40,11 +46,12 @@ def calls(view: View, shares: Mapping[str, float], chances: Mapping[str, float])
     """Return the network's favourite calls, the pass, and the bids that are likely to make and worth most.
 
     A long shot is left out unless it might save the match. It may pay as a bluff against the imagined players, but it
-    is nothing to teach, and people may well let it stand.
+    is nothing to teach, and people may well let it stand. So is a bid that hides a longer suit, which only a partner
+    who shares the network's habits would understand.
     """
     is_desperate = would_lose_the_match(view)
     long_shots = [bid for bid, chance in chances.items() if chance < _least_chance(bid) and not is_desperate]
-    sound = [call for call in shares if call not in long_shots]
+    sound = [call for call in shares if call not in long_shots and not _hides_a_longer_suit(view, call)]
     favourites = [call for call in sound if shares[call] > 0][:FAVOURITE_CALLS]
     bids = [bid for bid in sound if bid in chances]
     likely = [bid for bid in bids if chances[bid] >= LIKELY]
@@ -55,6 +62,27 @@ def calls(view: View, shares: Mapping[str, float], chances: Mapping[str, float])
 
 def _least_chance(bid: str) -> float:
     return LEAST_CHANCE_OF_A_MISERE if bid in MISERES else LEAST_CHANCE
+
+
+def _hides_a_longer_suit(view: View, call: str) -> bool:
+    """Say whether a call brings in a new strain, when the seat could bid a longer suit for as many tricks.
+
+    A six is a message to partner, so it must name the longest. A higher bid may name a suit that is one card shorter,
+    which may be worth more.
+    """
+    strain = strain_of(call)
+    level = call.removesuffix(strain)
+    our_strains = [strain_of(made.name) for made in view.calls if view.rules.side_of(made.seat) == view.side]
+    if not level or strain in our_strains or would_win_the_match(view, call, view.side):
+        return False
+
+    biddable = [suit for suit in SUIT_LETTERS if level + suit in view.legal_moves]
+    longest = max((len(trumps_held(view, suit)) for suit in biddable), default=0)
+    is_a_message = level == "6" and may_partner_call(view)
+    if strain == "NT":
+        return is_a_message and longest >= LONG_SUIT and "JK" not in view.hand
+    shorter_by = longest - len(trumps_held(view, strain))
+    return shorter_by > (0 if is_a_message else 1)
 
 
 def outright_worth(view: View, bid: str, chance: float) -> float:
@@ -139,8 +167,11 @@ def teachers_choice(view: View, best: Line, as_good: Sequence[Line], chances: Ma
 
 
 def _teachers_call(view: View, best: Line, as_good: Sequence[Line], chances: Mapping[str, float]) -> Line:
-    """Bid a nearly certain contract at once, rather than count on getting another turn."""
-    certain = [call for (call,) in as_good if chances.get(call, 0) >= NEARLY_CERTAIN]
-    if not certain or best == ("PASS",):
+    """Bid a safe contract that is worth more at once, rather than count on getting another turn."""
+    [call] = best
+    if call == "PASS":
         return best
-    return (max(certain, key=lambda bid: outright_worth(view, bid, chances[bid])),)
+    values = view.rules.bid_values
+    higher = [bid for (bid,) in as_good if chances.get(bid, 0) >= SAFE and values[bid] > values[call]]
+    worths = {bid: outright_worth(view, bid, chances[bid]) for bid in [call, *higher] if bid in chances}
+    return (max(worths, key=lambda bid: worths[bid], default=call),)

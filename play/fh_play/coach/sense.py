@@ -1,9 +1,9 @@
 """Card sense: what a seat can prove or see at a glance, from its own view and with no deal imagined."""
 
+from fh_agents.styles import may_claim
 from fh_env import View
-from fh_env.notation.names import RANK_LETTERS
+from fh_env.notation.names import RANK_LETTERS, STRAIN_NAMES, card_names
 from fh_play.counting import outstanding, ranked
-from fh_play.room.claims import may_claim
 
 MISERES = ("MIS", "OMIS")
 
@@ -11,6 +11,26 @@ MISERES = ("MIS", "OMIS")
 def is_partner(view: View, seat: int | None) -> bool:
     """Say whether a seat is this one's partner."""
     return seat is not None and seat != view.seat and view.rules.side_of(seat) == view.side
+
+
+def may_partner_call(view: View) -> bool:
+    """Say whether the seat has a partner who is still in the auction."""
+    partners_calls = [call.name for call in view.calls if is_partner(view, call.seat)]
+    has_partner = view.rules.sides < view.rules.seats
+    is_out = bool(partners_calls) if view.rules.one_round else "PASS" in partners_calls
+    return has_partner and not is_out
+
+
+def strain_of(call: str) -> str:
+    """Return a bid's strain, such as "H" or "NT". Any other call stands for itself."""
+    return call.lstrip("0123456789")
+
+
+def trumps_held(view: View, suit: str) -> list[str]:
+    """Return, from the top, the seat's cards that would be trumps if this suit were."""
+    order = card_names(view.rules.cards, STRAIN_NAMES.index(suit))
+    joker_and_bowers = order[:3]
+    return [card for card in order if card in view.hand and (card in joker_and_bowers or card[0] == suit)]
 
 
 def would_win_the_match(view: View, bid: str, side: int) -> bool:
@@ -32,6 +52,13 @@ def beats(view: View, card: str) -> bool:
     game.step(card)
     trick = game.trick or game.tricks[-1]
     return trick.winner == view.seat
+
+
+def is_an_opponent_to_come(view: View) -> bool:
+    """Say whether an opponent has yet to play to this trick."""
+    played = [play.seat for play in view.trick.plays] if view.trick else []
+    waiting = set(range(view.rules.seats)) - {*played, view.sitting_out}
+    return any(view.rules.side_of(seat) != view.side for seat in waiting)
 
 
 def higher_out(view: View, card: str) -> list[str]:

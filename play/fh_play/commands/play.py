@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from fh_env import FhError, Game, Rules
+from fh_agents.registry import pin
+from fh_env import FhError, Rules
 from fh_env.commands.options import HouseOptions, RulesOption
 from fh_env.notation.names import SOUTH
 from fh_env.rules import parse_rules
@@ -31,10 +32,6 @@ def play(
     ] = None,
 ) -> None:
     """Play Five Hundred against the bots, in the browser or the terminal."""
-    # These are imported only now, so that `fh --help` does not wait for the web server and the networks.
-    from fh_play.room.match import Setup
-    from fh_play.room.roster import Roster, caveats
-
     chosen = parse_rules(rules, house)
     if partner and chosen.seats == 3:
         raise FhError("there are no partners with three seats: leave out --partner")
@@ -42,6 +39,14 @@ def play(
         raise FhError("--host takes an address for the browser table, such as 0.0.0.0")
     if guest and terminal:
         raise FhError("--guest is for the browser table: in the terminal, name the agent as --opponents or --partner")
+
+    for spec in (opponents, partner):
+        if spec:
+            pin(spec)
+
+    from fh_env import Game
+    from fh_play.room.match import Setup
+    from fh_play.room.roster import Roster, caveats
 
     roster = Roster()
     for spec in guest or ():

@@ -22,7 +22,11 @@ def serve(
     max_megabytes: Annotated[int, typer.Option(min=1, help="Begin nothing new once this much is stored.")] = 1_000,
 ) -> None:
     """Serve the table to many visitors, who can invite their friends, or run a study of agents against people."""
-    # These are imported only now, so that `fh --help` does not wait for the web server and the networks.
+    if not host.strip():
+        raise FhError("--host takes an address, such as 0.0.0.0")
+    if study is not None and guest:
+        raise FhError("--guest is for free play, and a study has none: name the agent in one of its arms")
+
     from fh_play.room.hall import Capacity, Hall
     from fh_play.room.roster import Roster
     from fh_play.room.saves import Saves
@@ -31,10 +35,6 @@ def serve(
     from fh_play.web.access import Access, origin_of
     from fh_play.web.server import serve_visitors
 
-    if not host.strip():
-        raise FhError("--host takes an address, such as 0.0.0.0")
-    if study is not None and guest:
-        raise FhError("--guest is for free play, and a study has none: name the agent in one of its arms")
     access = Access(host, is_shared=True, public_origin=None if public_url is None else origin_of(public_url))
     design = None if study is None else Design.read(study)
     roster = Roster(is_public=True)

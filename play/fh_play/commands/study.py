@@ -29,7 +29,7 @@ def study(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Report on a study of agents against people, and export its records."""
-    # These are imported only now, so that `fh --help` does not wait for the agents.
+    file.stat()  # A missing file is refused before the slow imports.
     from fh_play.room.database import FILE_NAME
     from fh_play.room.saves import Saves
     from fh_play.study.design import Design, StudyError

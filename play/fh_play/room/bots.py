@@ -5,7 +5,7 @@ import dataclasses
 import threading
 import traceback
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
 from fh_env import Agent, AgentError, FhError
@@ -19,6 +19,8 @@ MATCHES_SEATED = 1000
 THINKING_FOR_ONE_VISITOR = 2
 """The slow agents of this many of a visitor's matches may think at once, and the others wait."""
 
+_FINISHED = object()
+
 
 @dataclasses.dataclass
 class _Seated:
@@ -31,7 +33,7 @@ class _Seated:
 
 @dataclasses.dataclass
 class _Run:
-    """A thread's work at one match. It looks at the match again for as long as it `is_wanted`."""
+    """The agents' work at one match. It looks at the match again for as long as it `is_wanted`."""
 
     done: Future[None] = dataclasses.field(default_factory=Future)
     is_wanted: bool = True
@@ -41,7 +43,8 @@ class Bots:
     """The agents of every match. A slow or stuck one holds up only its own table.
 
     Each match's agents think in a thread of their own. A busy server sets `call_soon` to its event loop's, and quick
-    agents then move on that loop, since many threads would spend their time fighting over the interpreter.
+    agents then move on that loop, since many threads would spend their time fighting over the interpreter. Their
+    matches wait in one line, and the loop takes one turn at a time, so a person's move never waits behind the line.
 
     `read` returns a match by its id. `save` keeps an agent's move, given the match before and after it, unless the
     match has changed meanwhile. `report` is told why a match's agents cannot go on.
@@ -61,6 +64,7 @@ class Bots:
         self._report = report
         self._lock = threading.Lock()
         self._runs: dict[str, _Run] = {}
+        self._line = collections.deque[Iterator[None]]()
         self._seated = collections.OrderedDict[str, _Seated]()
         self._allowances = weakref.WeakValueDictionary[str, threading.Semaphore]()
 
@@ -85,20 +89,33 @@ class Bots:
     def _start(self, match: Match, run: _Run) -> None:
         names = [name for name in match.setup.agents if name is not None]
         is_brief = all(map(is_quick, names)) and not match.setup.watching  # A watched match plays a whole hand at once.
+        turns = self._work(match.id, run)
         if is_brief and self.call_soon is not None:
-            self.call_soon(self._work, match.id, run)
+            self._line.append(turns)
+            if len(self._line) == 1:
+                self.call_soon(self._take_a_turn)
         else:
             allowance = self._allowances.setdefault(match.owner, threading.Semaphore(THINKING_FOR_ONE_VISITOR))
-            threading.Thread(target=self._work_apart, args=[match.id, run, allowance], daemon=True).start()
+            threading.Thread(target=_take_every_turn, args=[turns, allowance], daemon=True).start()
 
-    def _work_apart(self, match_id: str, run: _Run, allowance: threading.Semaphore) -> None:
-        with allowance:
-            self._work(match_id, run)
+    def _take_a_turn(self) -> None:
+        """Take one turn at the match that is first in line, and then let the loop answer any requests."""
+        assert self.call_soon is not None
+        has_finished = True
+        try:
+            has_finished = next(self._line[0], _FINISHED) is _FINISHED
+        finally:  # One match's failure must not stop the line.
+            with self._lock:
+                if has_finished:
+                    self._line.popleft()
+                if self._line:
+                    self.call_soon(self._take_a_turn)
 
-    def _work(self, match_id: str, run: _Run) -> None:
+    def _work(self, match_id: str, run: _Run) -> Iterator[None]:
+        """Do a run's work, with a pause after each turn."""
         try:
             while self._goes_on(match_id, run):
-                self._play(match_id)
+                yield from self._play(match_id)
         except Exception as error:
             with self._lock:
                 del self._runs[match_id]
@@ -119,12 +136,13 @@ class Bots:
                 del self._runs[match_id]
             return was_wanted
 
-    def _play(self, match_id: str) -> None:
-        """Make the agents' moves until it is a person's turn, or the hand is over."""
+    def _play(self, match_id: str) -> Iterator[None]:
+        """Make the agents' moves until it is a person's turn, or the hand is over, with a pause after each turn."""
         match = self._read(match_id)
         try:
             while match.awaits_bot:
                 self._save(match, self._after_a_turn(match))
+                yield
                 match = self._read(match_id)
             if match.game.is_over:
                 self._up_to_date(match)
@@ -161,3 +179,9 @@ class Bots:
             self._seated.move_to_end(match_id)
             if len(self._seated) > MATCHES_SEATED:
                 self._seated.popitem(last=False)
+
+
+def _take_every_turn(turns: Iterator[None], allowance: threading.Semaphore) -> None:
+    with allowance:
+        for _ in turns:
+            pass

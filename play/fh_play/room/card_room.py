@@ -16,9 +16,9 @@ from fh_play.room.company import Chair, Company
 from fh_play.room.hall import Hall
 from fh_play.room.hand import Hand
 from fh_play.room.match import Match, Setup
-from fh_play.room.roster import caveats
+from fh_play.room.roster import caveats, present_names
 from fh_play.room.saves import State, no_such_match
-from fh_play.room.scorebook import Entry, Page
+from fh_play.room.scorebook import YARDSTICK, Entry, Page, played_again
 
 MAX_OPEN_MATCHES = 20
 FINISHED_MATCHES_KEPT = 10
@@ -83,18 +83,24 @@ class CardRoom:
     ) -> tuple[Match, list[str]]:
         """Resume the open match with this setup, or begin one. Return it, and what its agents warn of.
 
-        This loads the agents, so it can be slow. Only those that the roster offers may be named. A table of friends
-        needs their `company`, and is always a new one.
+        This loads the agents, so it can be slow. Only those that the roster offers may be named, and the match keeps
+        the versions that it begins with. A table of friends needs their `company`, and is always a new one.
         """
         self._check_open(setup)
         digests = self.hall.roster.digests(setup.players)
+        setup = dataclasses.replace(setup, players=present_names(setup.players, digests))
         match = dataclasses.replace(Match.begin(setup, seed), digests=digests, owner=self.visitor, company=company)
+        if self._open_match_like(match, seed) is None:  # A refusal must not wait for the agents to load.
+            self._check_few_are_open()
+            with self.hall.transaction():
+                self._keep_latest(FINISHED_MATCHES_KEPT, "finished")
+            self.hall.check_room(self.visitor)
         agents = self.hall.bots.load(match)
         warnings = caveats(agents, setup.rules)
         with self.hall.transaction():
-            for earlier in self.open_matches():
-                if company is None and earlier.is_like(match) and seed in (None, earlier.seed):
-                    return earlier, warnings
+            earlier = self._open_match_like(match, seed)
+            if earlier is not None:
+                return earlier, warnings
             self._make_room(None if company is None else company.chairs[SOUTH].name)
             self.hall.bots.adopt(match, agents)
             return self.hall.keep(match), warnings
@@ -249,11 +255,9 @@ class CardRoom:
         if match.company is not None:
             raise Forbidden("the expert plays a deal again only among agents")
         yours = match.finished_hand(number)
-        page = self._saves.page(self.visitor, match.id) or Page.for_match(match)
-        entry = page.entries.get(number)
-        if entry is not None and entry.experts is not None:
-            return entry
-        return self._fill_in(page, yours)
+        page = self._saves.page(self.visitor, match.id) or Page(match.id, match.digests)
+        entry = page.entries.get(number) or Entry.of(yours, match.setup.players)
+        return self._fill_in(page, entry) if entry.experts is None else entry
 
     def scorebook(
         self, abandoned: threading.Event, turn: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext
@@ -268,7 +272,7 @@ class CardRoom:
                 for entry in page.entries.values():
                     if entry.experts is None and not abandoned.is_set():
                         with turn():
-                            self._fill_in(page, entry.yours)
+                            self._fill_in(page, entry)
         return self.pages(PAGES_READ)
 
     def pages(self, most: int | None = None) -> list[Page]:
@@ -293,26 +297,43 @@ class CardRoom:
             self.hall.bots.wake(match)
         return match
 
-    def _fill_in(self, page: Page, yours: Hand) -> Entry:
+    def _fill_in(self, page: Page, entry: Entry) -> Entry:
         """Have the expert play one of the person's deals, and save the result if that hand is in the scorebook."""
-        entry = page.compared(yours, self.hall.roster)
+        record = entry.yours.record
+        players = present_names((YARDSTICK, *entry.others), page.digests)
+        experts = self.hall.call_apart(played_again, record, self.hall.roster.pins(players, page.digests))
+        entry = entry._replace(experts=Hand.replayed(experts).played_by(filter(None, players)))
         with self.hall.transaction():
             latest = self._saves.page(self.visitor, page.match)
-            if latest is not None and yours.record.hand in latest.entries:
+            if latest is not None and record.hand in latest.entries:
                 self._saves.keep_page(self.visitor, latest.including(entry))
         return entry
 
+    def _open_match_like(self, match: Match, seed: int | None) -> Match | None:
+        """Return the open match that is to be resumed in place of a new one, if there is one."""
+        if match.company is not None:
+            return None
+        for earlier in self.open_matches():
+            if earlier.is_like(match) and seed in (None, earlier.seed):
+                return earlier
+        return None
+
     def _make_room(self, name: str | None) -> None:
         """Make room for one more unfinished match, or raise an error that says why there is none."""
-        if len(self._saves.match_ids(self.visitor, "open")) >= MAX_OPEN_MATCHES:
-            raise Conflict(f"{MAX_OPEN_MATCHES} matches are open: finish one, or give one up under Free play")
+        self._check_few_are_open()
         self._keep_latest(FINISHED_MATCHES_KEPT, "finished")
         self.hall.admit(self.visitor, name)
 
     def _keep_latest(self, count: int, state: State) -> None:
+        """Delete all but the visitor's latest matches in a state. One that is among a friend's latest stays, whole."""
         for match_id in self._saves.match_ids(self.visitor, state)[count:]:
-            with contextlib.suppress(NotFound):
-                self.hall.unseat(self._own(match_id), self.visitor)
+            friends = self._saves.visitors_at(match_id) - {self.visitor}
+            if not any(match_id in self._saves.match_ids(friend, state)[:count] for friend in friends):
+                self.hall.remove(match_id)
+
+    def _check_few_are_open(self) -> None:
+        if len(self._saves.match_ids(self.visitor, "open")) >= MAX_OPEN_MATCHES:
+            raise Conflict(f"{MAX_OPEN_MATCHES} matches are open: finish one, or give one up under Free play")
 
     def _check_open(self, setup: Setup) -> None:
         venue = setup.venue

@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import re
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, StrictInt, field_validator
@@ -12,7 +14,7 @@ from fh_play.room import ladder
 from fh_play.room.company import Company
 from fh_play.room.hand import Hand
 from fh_play.room.match import OWNER, Match, Original, Setup
-from fh_play.room.roster import present_name
+from fh_play.room.roster import is_built_in, present_names
 from fh_play.room.scorebook import Entry, Page
 from fh_play.validation import MalformedError, Validated
 
@@ -22,6 +24,12 @@ _TableNumber = Annotated[int, Field(ge=1, le=len(ladder.LADDER))]
 _RecordFields = dict[str, Any]  # `Record.from_dict` checks them.
 _OneRecordOrTwo = Annotated[list[_RecordFields], Field(min_length=1, max_length=2)]
 _Players = Annotated[tuple[str | None, ...], Field(description="a list of agents' names, with null for the person")]
+
+# Agents are saved under their versioned names. These are the versions that a name meant when it was saved without one.
+# `master` has meant more than one, so the scorebook does not guess, and a match goes on with the last of them.
+_UNVERSIONED = {"beginner": 1, "club": 1, "counter": 1, "adept": 2, "expert": 2}
+_UNVERSIONED_IN_FREE_PLAY = _UNVERSIONED | {"master": 3}
+_UNVERSIONED_AT_THE_TABLES = _UNVERSIONED_IN_FREE_PLAY | {"adept": 1, "expert": 1}
 
 
 class Saved(Validated):
@@ -99,6 +107,8 @@ class SavedMatch(Saved):
         for earlier, later in itertools.pairwise(hands):
             if self.length is None and not _carries_on(earlier, later):
                 raise MalformedError(f"hand {later.record.hand} does not follow from the one before")
+        if self.table is not None:
+            ladder.venue(self.table)  # This refuses a table that there is not.
         setup = Setup(hands[0].game.rules, self._present_players(), self.table)
         people = [] if self.company is None else sorted(self.company.chairs)
         if people[1:] != setup.friends:
@@ -120,16 +130,16 @@ class SavedMatch(Saved):
         )
 
     def _present_players(self) -> tuple[str | None, ...]:
-        """Return who plays on. Since the save, a table's regulars may have changed, or an agent been retired."""
-        if self.table is not None:
-            return ladder.venue(self.table).players()
-        return tuple(name if name is None or name in self.digests else present_name(name) for name in self.players)
+        """Return who plays on: the agents that the match began with, or the successor of one that has been retired."""
+        versions = _UNVERSIONED_IN_FREE_PLAY if self.table is None else _UNVERSIONED_AT_THE_TABLES
+        return present_names(_with_versions(self.players, self.digests, versions), self.digests)
 
 
 class SavedPage(Saved):
     """A page of the scorebook. The id of its match is kept beside it."""
 
-    players: _Players
+    players: _Players = ()
+    """Only a page whose records do not name their own players has these."""
     digests: dict[str, str] = Field({}, description="text, by the agent's name")
     hands: list[_OneRecordOrTwo] = Field(description="a list with one record or two for each hand")
 
@@ -137,11 +147,11 @@ class SavedPage(Saved):
     def of(cls, page: Page) -> Self:
         """Return the saved form of a page: for each hand, the person's record and then any of the expert's."""
         hands = [[hand.fields for hand in entry if hand is not None] for entry in page.entries.values()]
-        return cls(version=VERSION, players=page.players, digests=dict(page.digests), hands=hands)
+        return cls(version=VERSION, digests=dict(page.digests), hands=hands)
 
     def to_page(self, match_id: str) -> Page:
         """Return the page, after checking it by playing every hand through. It names the agents that really played."""
-        page = Page(match_id, self.players, self.digests)
+        page = Page(match_id, self.digests)
         for pair in self.hands:
             hands = [_replayed(fields) for fields in pair]
             yours = hands[0].record
@@ -149,9 +159,34 @@ class SavedPage(Saved):
                 raise MalformedError(f"hand {yours.hand} is unfinished")
             if hands[-1].record.deal != yours.deal:
                 raise MalformedError(f"the two deals of hand {yours.hand} differ")
-            Setup(yours.rules, self.players)  # This refuses players who do not fit the seats.
-            page = page.including(Entry(*hands))
+            if any(hand.record.players is None for hand in hands):
+                page = page.including(self._named(*hands))
+            else:
+                page = page.including(Entry(*hands))
         return page
+
+    def _named(self, yours: Hand, experts: Hand | None = None) -> Entry:
+        """Return the entry for records that name nobody. All such pages date from when `expert` was `expert-v2`."""
+        Setup(yours.record.rules, self.players)  # This refuses players who do not fit the seats.
+        entry = Entry.of(yours, _with_versions(self.players, self.digests, _UNVERSIONED))
+        if experts is None:
+            return entry
+        return entry._replace(experts=experts.played_by(["expert-v2", *entry.others]))
+
+
+def _with_versions(
+    players: Sequence[str | None], digests: Mapping[str, str], versions: Mapping[str, int]
+) -> list[str | None]:
+    """Give each built-in agent that was saved without a version the one that its name meant then."""
+
+    def with_version(name: str) -> str:
+        found = re.fullmatch(rf"(.+-)?({'|'.join(versions)})([@~].+)?", name.lower())
+        if found is None or name in digests or not is_built_in(name):
+            return name
+        styles, agent, effort = found.groups(default="")
+        return f"{styles}{agent}-v{versions[agent]}{effort}"
+
+    return [None if name is None else with_version(name) for name in players]
 
 
 def _replayed(fields: _RecordFields) -> Hand:

@@ -2,8 +2,10 @@
 
 import dataclasses
 import functools
+import operator
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from fh_play.errors import Full
 from fh_play.room import ladder
@@ -27,7 +29,8 @@ class Capacity(NamedTuple):
 class Hall:
     """The matches of every visitor, safe to use from many threads. It checks nobody's rights: a `CardRoom` does.
 
-    Without a `capacity`, it keeps as much as it is given.
+    Without a `capacity`, it keeps as much as it is given. `call_apart` calls a slow function with some arguments. A
+    busy server has it do so in another process, so the function, its arguments and its result must pickle.
     """
 
     def __init__(self, saves: Saves, roster: Roster, capacity: Capacity | None = None) -> None:
@@ -37,11 +40,25 @@ class Hall:
         self.audience = Audience()
         self.bots = Bots(roster, saves.match, self._keep_bots_turn, self.audience.tell)
         self.transaction = saves.database.transaction
+        self.call_apart: Callable[..., Any] = operator.call
+
+    def check_room(self, visitor: str) -> None:
+        """Raise `Full` if there is no room for something new of a visitor's."""
+        if self.capacity is None:
+            return
+        if not self.saves.knows(visitor) and self.saves.visitor_count() >= self.capacity.visitors:
+            self.saves.forget_the_empty_handed()
+            if self.saves.visitor_count() >= self.capacity.visitors:
+                raise Full("this server has as many visitors as it can take")
+        if self.saves.database.size() >= self.capacity.megabytes * 1e6:
+            raise Full("this server's storage is full, so nothing new can be begun")
+        if self.saves.size_of(visitor) >= self.capacity.megabytes_each * 1e6:
+            limit = f"{self.capacity.megabytes_each} MB"
+            raise Full(f"your matches and scorebook have reached {limit}: download and delete them to go on")
 
     def admit(self, visitor: str, name: str | None = None) -> None:
         """Make room for something new of a visitor's, or raise `Full`. Call it in a transaction."""
-        if self.capacity is not None:
-            self._check_room(visitor, self.capacity)
+        self.check_room(visitor)
         self.saves.enrol(visitor, name)
 
     def keep(self, match: Match, before: Match | None = None) -> Match:
@@ -69,25 +86,18 @@ class Hall:
             if match.awaits_bot:
                 self.saves.database.on_commit(functools.partial(self.bots.wake, match))
         else:
-            self.saves.remove(match.id)
-            self.saves.database.on_commit(functools.partial(self.audience.tell, match.id, no_such_match()))
+            self.remove(match.id)
 
-    def _check_room(self, visitor: str, capacity: Capacity) -> None:
-        if not self.saves.knows(visitor) and self.saves.visitor_count() >= capacity.visitors:
-            self.saves.forget_the_empty_handed()
-            if self.saves.visitor_count() >= capacity.visitors:
-                raise Full("this server has as many visitors as it can take")
-        if self.saves.database.size() >= capacity.megabytes * 1e6:
-            raise Full("this server's storage is full, so nothing new can be begun")
-        if self.saves.size_of(visitor) >= capacity.megabytes_each * 1e6:
-            limit = f"{capacity.megabytes_each} MB"
-            raise Full(f"your matches and scorebook have reached {limit}: download and delete them to go on")
+    def remove(self, match_id: str) -> None:
+        """Delete a match for everyone who sits at it. Call it in a transaction."""
+        self.saves.remove(match_id)
+        self.saves.database.on_commit(functools.partial(self.audience.tell, match_id, no_such_match()))
 
     def _settle(self, match: Match) -> Match:
         """Save what a hand that has just ended has earned."""
         if match.counts(match.game.hand_number):
-            page = self.saves.page(match.owner, match.id) or Page.for_match(match)
-            self.saves.keep_page(match.owner, page.including(Entry(match.hands[-1])))
+            page = self.saves.page(match.owner, match.id) or Page(match.id, match.digests)
+            self.saves.keep_page(match.owner, page.including(Entry.of(match.hands[-1], match.setup.players)))
         venue = match.setup.venue
         if venue is None or match.stars == 0:
             return match

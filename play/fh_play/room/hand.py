@@ -53,6 +53,10 @@ class Hand:
             game = self.record.replay(len(game.calls))
         return Hand.of(game)
 
+    def played_by(self, players: Iterable[str]) -> "Hand":
+        """Return the same hand, with a name for each seat in its record."""
+        return Hand(self.game, dataclasses.replace(self.record, players=tuple(players)))
+
     def turned(self, seat: int) -> "Hand":
         """Return the same hand with that seat as South."""
         if seat == SOUTH:

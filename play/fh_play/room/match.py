@@ -247,8 +247,13 @@ class Match:
         return is_alone_with_agents and not (self.is_practice or self.is_sitting or number in self.taken_back)
 
     def is_like(self, other: "Match") -> bool:
-        """Say whether two matches have the same rules and players. A tier is known by its content, if both give it."""
-        if self.setup.rules != other.setup.rules or self.setup.table != other.setup.table:
+        """Say whether two matches are at the same table of the ladder, or else have the same rules and players.
+
+        A table's regulars may have changed between the two. A tier is known by its content, if both give it.
+        """
+        if self.setup.table is not None or other.setup.table is not None:
+            return self.setup.table == other.setup.table
+        if self.setup.rules != other.setup.rules:
             return False
 
         def is_same_player(ours: str | None, theirs: str | None) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 import fh_agents
 from fh_agents import restrictions
 from fh_agents.catalogue import BUILT_IN, NEWEST
-from fh_agents.registry import Pinned, own_tiers, pin, split_effort, successor
+from fh_agents.registry import Pinned, full_name, own_tiers, pin, split_effort, successor
 from fh_env import Agent, AgentError, Game, Rules
 from fh_env.agent import AgentFault, notice_of
 from fh_env.memory import end_hand, own_instance
@@ -26,9 +26,9 @@ _PRIME = "′"  # It is added to a guest's name until that is unlike any other: 
 class Roster:
     """The agents that a card room knows by name.
 
-    A request may name only those on offer, and a saved file any that is built in besides. So only the command line
-    can make the table open a path or import a module. A roster that `is_public` keeps the user's own tiers and
-    plug-ins to itself, unless they are invited.
+    A request may name only those on offer, in any version, and a saved file any that is built in besides. So only the
+    command line can make the table open a path or import a module. A roster that `is_public` keeps the user's own
+    tiers and plug-ins to itself, unless they are invited.
     """
 
     def __init__(self, is_public: bool = False) -> None:
@@ -64,21 +64,24 @@ class Roster:
     def seat(
         self, players: Sequence[str | None], rules: Rules, seed: int | None, digests: Mapping[str, str] | None = None
     ) -> dict[int, Agent]:
-        """Load an agent for each seat that has a name, or raise `AgentError` if one cannot play these rules.
+        """Load an agent for each seat that has a name, or raise `AgentError` if one cannot play these rules."""
+        return load_agents(self.pins(players, digests or {}), rules, seed)
+
+    def pins(self, players: Sequence[str | None], digests: Mapping[str, str]) -> dict[int, Pinned]:
+        """Look up the agent for each seat that has a name, without loading it.
 
         A name that has a digest stands for that very network, whatever it is called now. A retired agent's seat goes
-        to its successor. An agent that remembers is never shared with another seat or match.
+        to its successor.
         """
-        digests = digests or {}
-        seeds = np.random.SeedSequence(seed).spawn(len(players))  # So that no bot's random numbers deal the cards.
-        bots = {}
+        pins = {}
         for seat, name in enumerate(players):
             if name is None:
                 continue
-            found = self._by_content(name, digests[name]) if name in digests else self._by_name(present_name(name))
-            bots[seat] = own_instance(found.load, int(seeds[seat].generate_state(1)[0]))
-            notice_of(bots[seat], rules)  # This is where an agent refuses the rules.
-        return bots
+            if name in digests:
+                pins[seat] = self._by_content(name, digests[name])
+            else:
+                pins[seat] = self._by_name(present_name(name))
+        return pins
 
     def _own_tiers(self) -> list[str]:
         return [] if self.is_public else list(own_tiers())
@@ -87,7 +90,9 @@ class Roster:
         if name in self._guests:
             return self._guests[name]
         is_a_regular = any(name in venue.players() for venue in LADDER)
-        if is_a_regular or name in self.names():
+        offered = self.names()
+        is_a_version = is_built_in(name) and re.sub(r"-v\d+", "", name) in offered
+        if is_a_regular or is_a_version or name in offered:
             return self._pin_built_in(name) if is_built_in(name) else pin(name)
         raise AgentError(f"{name!r:.60} is not on offer now. {self._how_to_invite('NAME', 'its name or path')}")
 
@@ -113,23 +118,44 @@ class Roster:
         return f"Close the table and run “fh play --guest {placeholder}”, where {placeholder} is {meaning}"
 
 
+def load_agents(pins: Mapping[int, Pinned], rules: Rules, seed: int | None) -> dict[int, Agent]:
+    """Load the agent that is pinned for each seat, or raise `AgentError` if one cannot play these rules.
+
+    An agent that remembers is never shared with another seat or match.
+    """
+    seeds = np.random.SeedSequence(seed).spawn(rules.seats)  # So that no bot's random numbers deal the cards.
+    bots = {}
+    for seat, pinned in pins.items():
+        bots[seat] = own_instance(pinned.load, int(seeds[seat].generate_state(1)[0]))
+        notice_of(bots[seat], rules)  # This is where an agent refuses the rules.
+    return bots
+
+
 def is_built_in(name: str) -> bool:
-    """Say whether a name is that of an agent that ships, with any styles, version and effort."""
+    """Say whether a name is that of an agent that ships, with any styles, version, effort and temperature."""
     styles = "|".join(restrictions.NAMES)
     agents = "|".join([*BUILT_IN, *NEWEST])
-    return re.fullmatch(rf"(({styles})-)*({agents})(@[0-9]+)?", name.lower()) is not None
+    return re.fullmatch(rf"(({styles})-)*({agents})(@[0-9]+)?(~[0-9.]+)?", name.lower()) is not None
 
 
 @functools.lru_cache(maxsize=256)
 def present_name(name: str) -> str:
-    """Return a player's name, or its successor's if it has been retired. Finding out is slow, so it is remembered."""
-    return successor(name)
+    """Return the versioned name of the agent that plays under a name now, which for a retired one is its successor.
+
+    Finding out is slow, so it is remembered.
+    """
+    return full_name(successor(name))
+
+
+def present_names(players: Sequence[str | None], digests: Mapping[str, str]) -> tuple[str | None, ...]:
+    """Return the `present_name` of each seat's agent. A person, and a tier that is known by its digest, have none."""
+    return tuple(name if name is None or name in digests else present_name(name) for name in players)
 
 
 @functools.lru_cache(maxsize=256)
 def is_quick(name: str) -> bool:
     """Say whether an agent is known to move within milliseconds: it ships, and does not search with a network."""
-    return is_built_in(name) and "master" not in name.lower() and effort_of(name) is None
+    return is_built_in(name) and "master" not in name.lower() and "@" not in name
 
 
 def effort_of(name: str) -> int | None:

@@ -111,6 +111,10 @@ class Saves:
             ORDER BY written_at DESC"""
         return [match_id for (match_id,) in self.database.run(query, visitor, state)]
 
+    def visitors_at(self, match_id: str) -> set[str]:
+        """Return the visitors who sit at a match."""
+        return {visitor for (visitor,) in self.database.run("SELECT visitor FROM seats WHERE match = ?", match_id)}
+
     def matches(self, visitor: str, state: State) -> list[Match]:
         """Return a visitor's matches in one state, the most recently played first."""
         found = []
@@ -128,25 +132,27 @@ class Saves:
             return self._cache.get("match", match_id, content, lambda: SavedMatch.from_json(content).to_match(match_id))
         except FhError as error:
             self.database.run("UPDATE matches SET state = 'damaged' WHERE id = ?", match_id)
-            for (visitor,) in self.database.run("SELECT visitor FROM seats WHERE match = ?", match_id):
+            for visitor in self.visitors_at(match_id):
                 self.give_notice(visitor, f"A saved match could not be read: {error}. It has been set aside.")
             raise no_such_match() from error
 
     def keep(self, match: Match, written_at: float | None = None) -> None:
-        """Save a match, in place of any earlier state of it, for the visitors who now sit at it."""
+        """Save a match, in place of any earlier state of it, for the visitors who now sit at it.
+
+        A finished one keeps its place among the others, even if it is saved again because a friend has left.
+        """
         content = SavedMatch.of(match).to_json()
         with self.database.transaction():
             self.database.run(
                 """INSERT INTO matches VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-                SET state = excluded.state, written_at = excluded.written_at, saved = excluded.saved""",
+                SET state = excluded.state, saved = excluded.saved,
+                written_at = CASE state WHEN 'finished' THEN written_at ELSE excluded.written_at END""",
                 match.id,
                 state_of(match),
                 written_at or time.time(),
                 content,
             )
-            seated = {
-                visitor for (visitor,) in self.database.run("SELECT visitor FROM seats WHERE match = ?", match.id)
-            }
+            seated = self.visitors_at(match.id)
             for visitor in seated - match.seats.keys():
                 self.database.run("DELETE FROM seats WHERE visitor = ? AND match = ?", visitor, match.id)
             for visitor in match.seats.keys() - seated:

@@ -1,32 +1,50 @@
 """The person's hands across matches, each beside the same deal with `expert` in their seat."""
 
+import collections
 import dataclasses
 import math
 import statistics
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
 
+from fh_agents.registry import Pinned
 from fh_env import Game, Phase, records
 from fh_env.notation.names import SOUTH
 from fh_env.records import Record
 from fh_env.support.estimate import Estimate
 from fh_eval.stats import mean_of
 from fh_play.room.hand import Hand
-from fh_play.room.match import Match
-from fh_play.room.roster import Roster, choose
+from fh_play.room.roster import choose, load_agents, present_name
 
+PERSON = "person"
 YARDSTICK = "expert"
+"""The agent whose newest version plays each deal again. A deal that an earlier version has played keeps that result."""
 LEAST_DIFFERENCES = 5
 """An interval needs this many hands that scored otherwise than the expert's, since the rest show no spread."""
 
 
 class Entry(NamedTuple):
-    """One deal, as the person played it and as the expert did."""
+    """One deal, as the person played it and as the expert did. Each record names its players, with their versions."""
 
     yours: Hand
     experts: Hand | None = None
     """This is None until the expert has played the deal."""
+
+    @classmethod
+    def of(cls, hand: Hand, players: Sequence[str | None]) -> Self:
+        """Return the entry for a hand that the person has played among some players, who are listed from South."""
+        return cls(hand.played_by(name or PERSON for name in players))
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        """The agents that the person played with and against, from the left."""
+        return _players_of(self.yours)[1:]
+
+    @property
+    def expert(self) -> str | None:
+        """The versioned name of the expert that has played the deal, or None if none has."""
+        return None if self.experts is None else _players_of(self.experts)[SOUTH]
 
     @property
     def lead(self) -> float | None:
@@ -41,48 +59,39 @@ class Page:
     """One match's entries, by the hand's number. It outlasts the match."""
 
     match: str
-    players: tuple[str | None, ...]
     digests: Mapping[str, str]
+    """The SHA-256 of each player that is a tier's file, by name."""
     entries: Mapping[int, Entry] = dataclasses.field(default_factory=dict)
-
-    @classmethod
-    def for_match(cls, match: Match) -> "Page":
-        """Return an empty page for a match."""
-        return cls(match.id, match.setup.players, match.digests)
 
     def including(self, entry: Entry) -> "Page":
         """Return the page with this entry added, in place of any that it has for the same hand."""
         return dataclasses.replace(self, entries={**self.entries, entry.yours.record.hand: entry})
 
-    def compared(self, yours: Hand, roster: Roster) -> Entry:
-        """Play a deal again with the expert as South, which is slow among agents that search.
-
-        The others repeat their moves until the expert departs from the person's. So luck in the bots' own choices
-        cancels, and playing as the expert would scores just as it does.
-        """
-        record = yours.record
-        seed = zlib.crc32(records.dumps([record]).encode())
-        bots = roster.seat((YARDSTICK, *self.players[1:]), record.rules, seed, self.digests)
-        game = record.replay(0)
-        is_on_course = True
-        while game.to_act is not None:
-            if is_on_course and game.to_act != SOUTH:
-                game.step(record.moves[len(game.moves)])
-            else:
-                game.step(choose(bots[game.to_act], game))
-                is_on_course = is_on_course and _follows(game, record)
-        return Entry(yours, Hand.of(game))
-
     def records(self) -> Iterator[Record]:
         """Yield each of the person's hands, and after it the expert's."""
         for entry in self.entries.values():
-            yield self._labelled(entry.yours, "person")
+            yield dataclasses.replace(entry.yours.record, match=f"{self.match}-{PERSON}")
             if entry.experts is not None:
-                yield self._labelled(entry.experts, YARDSTICK)
+                yield dataclasses.replace(entry.experts.record, match=f"{self.match}-{entry.expert}")
 
-    def _labelled(self, hand: Hand, south: str) -> Record:
-        others = [name for name in self.players[1:] if name is not None]
-        return dataclasses.replace(hand.record, players=(south, *others), match=f"{self.match}-{south}")
+
+def played_again(record: Record, pins: Mapping[int, Pinned]) -> Record:
+    """Play a deal again with an agent in every seat, which is slow among agents that search.
+
+    The others repeat their moves until South's departs from the record. So luck in the bots' own choices cancels, and
+    a person who plays as that agent would scores just as it does.
+    """
+    nameless = dataclasses.replace(record, players=None)
+    bots = load_agents(pins, record.rules, seed=zlib.crc32(records.dumps([nameless]).encode()))
+    game = record.replay(0)
+    is_on_course = True
+    while game.to_act is not None:
+        if is_on_course and game.to_act != SOUTH:
+            game.step(record.moves[len(game.moves)])
+        else:
+            game.step(choose(bots[game.to_act], game))
+            is_on_course = is_on_course and _follows(game, record)
+    return Record.of(game)
 
 
 class Contracts(NamedTuple):
@@ -92,29 +101,54 @@ class Contracts(NamedTuple):
     played: int
 
 
+class Standing(NamedTuple):
+    """How the person stands against one version of the expert, over the hands that it has played."""
+
+    agent: str
+    compared: int
+    """How many hands those are."""
+    lead: Estimate
+    """The person's net points a hand less the expert's."""
+    experts: Contracts
+
+
 class Summary(NamedTuple):
     """The scorebook, added up."""
 
     hands: int
-    compared: int
-    """How many of those hands the expert has played too."""
-    lead: Estimate
-    """The person's net points a hand less the expert's, over the hands compared."""
     yours: Contracts
-    experts: Contracts
+    standings: list[Standing]
+    """One for each version of the expert that has played, the newest first. If none has, there is an empty one."""
+    line_ups: list[tuple[tuple[str, ...], int]]
+    """Each set of agents that the person has sat with, from the left, and for how many hands, the most first."""
 
 
 def summary(pages: Iterable[Page]) -> Summary:
-    """Add up some pages of the scorebook."""
+    """Add up some pages of the scorebook. Results against different versions of the expert are never pooled."""
     entries = [entry for page in pages for entry in page.entries.values()]
-    leads = [entry.lead for entry in entries if entry.lead is not None]
+    experts = {entry.expert for entry in entries if entry.expert is not None} or {present_name(YARDSTICK)}
+    newest_first = sorted(experts, key=lambda name: (len(name), name), reverse=True)  # So that v10 comes before v9.
     return Summary(
         hands=len(entries),
-        compared=len(leads),
-        lead=_mean_lead(leads),
         yours=_contracts(entry.yours for entry in entries),
-        experts=_contracts(entry.experts for entry in entries if entry.experts is not None),
+        standings=[_standing(expert, entries) for expert in newest_first],
+        line_ups=collections.Counter(entry.others for entry in entries).most_common(),
     )
+
+
+def _standing(expert: str, entries: Iterable[Entry]) -> Standing:
+    compared = [entry for entry in entries if entry.expert == expert]
+    return Standing(
+        agent=expert,
+        compared=len(compared),
+        lead=_mean_lead([entry.lead for entry in compared if entry.lead is not None]),
+        experts=_contracts(entry.experts for entry in compared if entry.experts is not None),
+    )
+
+
+def _players_of(hand: Hand) -> tuple[str, ...]:
+    assert hand.record.players is not None
+    return hand.record.players
 
 
 def _mean_lead(leads: list[float]) -> Estimate:

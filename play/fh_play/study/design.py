@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from fh_env import FhError, Rules
 from fh_env.support.files import open_text
 from fh_env.support.paths import data_folder
+from fh_env.support.toml_hints import toml_hint
 from fh_env.support.words import printable
 
 MAX_CHARACTERS = 100_000
@@ -24,6 +25,7 @@ _FAULTS = {
     "missing": "is missing",
     "extra_forbidden": "is not a setting of a study",
     "string_pattern_mismatch": "must be up to 40 letters, digits, hyphens and underscores",
+    "string_too_short": "is empty",
 }
 
 
@@ -70,7 +72,7 @@ class Design(BaseModel):
             design = cls.model_validate(tomllib.loads(text))
             seats = design.table_rules.seats
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise StudyError(f"{path} is not valid TOML: {error}") from error
+            raise StudyError(f"{path} is not valid TOML: {error}{toml_hint(text)}") from error
         except pydantic.ValidationError as error:
             raise StudyError(printable(f"{path}: {_complaint(error)}")) from error
         except FhError as error:
@@ -115,4 +117,7 @@ def _complaint(error: pydantic.ValidationError) -> str:
     setting = ".".join(str(part) for part in fault["loc"] if part != "[key]")
     if fault["type"] in _FAULTS:
         return f"{setting!r:.80} {_FAULTS[fault['type']]}"
+    is_quoted_number = isinstance(fault["input"], str) and fault["input"].isdigit()
+    if is_quoted_number and fault["type"] in ("int_type", "literal_error"):
+        return f"{setting!r:.80} is a number, so write it without quotes"
     return f"{setting!r:.80} is wrong. {fault['msg']}"

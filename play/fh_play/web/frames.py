@@ -99,27 +99,28 @@ def _cards(position: Position, seat: int, hand: tuple[str, ...]) -> list[Json]:
     """Describe a seat's cards, in the order in which they are fanned."""
     # Counting the cards already played keeps the suits where they are for the whole hand.
     played = [play.name[:2] for play in position.plays if play.seat == seat]
-    suits = {position.suit_of(card) for card in (*hand, *played)}
-    order = _suit_order("".join(suit for suit in "SHCD" if suit in suits), position.trumps)
+    suits = {card: position.suit_of(card) for card in (*hand, *played)}
+    trumps = position.trumps
+    order = _suit_order("".join(suit for suit in "SHCD" if suit in suits.values()), trumps)
 
     def place(card: str) -> int:
-        suit = position.suit_of(card)
+        suit = suits[card]
         return -1 if suit is None else order.index(suit)  # Without trumps, the Joker has no suit.
 
     picked_up = position.kitty if position.phase is Phase.DISCARD else ()
     return [
-        {"name": card, "role": _role(position, card), "from_kitty": card in picked_up}
+        {"name": card, "role": _role(card, suits[card], trumps), "from_kitty": card in picked_up}
         for card in sorted(hand, key=place)
     ]
 
 
-def _role(position: Position, card: str) -> str | None:
-    if position.trumps is None or position.suit_of(card) != position.trumps:
+def _role(card: str, suit: str | None, trumps: str | None) -> str | None:
+    if trumps is None or suit != trumps:
         return None
     printed_suit, rank = card[0], card[1]
     if rank != "J":
         return "trump"
-    return "right bower" if printed_suit == position.trumps else "left bower"
+    return "right bower" if printed_suit == trumps else "left bower"
 
 
 @functools.cache

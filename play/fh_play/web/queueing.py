@@ -4,6 +4,7 @@ import collections
 import contextlib
 import threading
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from fh_play.errors import Busy
 
@@ -12,7 +13,14 @@ MAX_FOR_ONE = 4
 
 MAX_IN_ALL = 50
 
-_POLL_INTERVAL = 0.1  # Seconds between looks at whether waiting work is still wanted.
+_POLL_INTERVAL = 1.0  # Seconds between looks at whether waiting work is still wanted.
+
+
+class _Ticket(NamedTuple):
+    """One piece of work's place in a queue. Only the next is called, or a long queue's threads would slow the moves."""
+
+    abandoned: threading.Event
+    called: threading.Condition
 
 
 class FairQueue:
@@ -20,52 +28,61 @@ class FairQueue:
 
     def __init__(self, work: str) -> None:
         self._work = work
-        self._changed = threading.Condition()
-        self._waiting = collections.OrderedDict[str, list[threading.Event]]()
+        self._lock = threading.Lock()
+        self._waiting = collections.OrderedDict[str, list[_Ticket]]()
         self._served: str | None = None
 
     @contextlib.contextmanager
     def turn(self, visitor: str, abandoned: threading.Event) -> Iterator[None]:
-        """Wait for a visitor's turn, which lasts for the block. `abandoned` must belong to this piece of work alone.
+        """Wait for a visitor's turn, which lasts for the block.
 
-        It raises `Busy` at once if the queue is full, and as soon as `abandoned` is set while it waits.
+        It raises `Busy` at once if the queue is full, and within a second if `abandoned` is set while it waits.
         """
-        with self._changed:
-            self._join(visitor, abandoned)
+        ticket = _Ticket(abandoned, threading.Condition(self._lock))
+        with self._lock:
+            self._join(visitor, ticket)
             try:
-                while not abandoned.is_set() and not self._is_next(abandoned):
-                    self._changed.wait(_POLL_INTERVAL)
+                while not abandoned.is_set() and self._next() is not ticket:
+                    ticket.called.wait(_POLL_INTERVAL)
             finally:
-                self._leave(visitor, abandoned)
+                self._leave(visitor, ticket)
             if abandoned.is_set():
+                self._call_the_next()
                 raise Busy("nobody is waiting for this any more")
             self._served = visitor
         try:
             yield
         finally:
-            with self._changed:
+            with self._lock:
                 self._served = None
                 if visitor in self._waiting:  # Their next piece goes behind everyone who came meanwhile.
                     self._waiting.move_to_end(visitor)
-                self._changed.notify_all()
+                self._call_the_next()
 
-    def _join(self, visitor: str, ticket: threading.Event) -> None:
-        wanted = [each for each in self._waiting.get(visitor, ()) if not each.is_set()]
+    def _join(self, visitor: str, ticket: _Ticket) -> None:
+        wanted = [each for each in self._waiting.get(visitor, ()) if not each.abandoned.is_set()]
         if len(wanted) + (self._served == visitor) >= MAX_FOR_ONE:
             raise Busy(f"you have {MAX_FOR_ONE} {self._work} under way already: try again shortly")
         if sum(len(tickets) for tickets in self._waiting.values()) >= MAX_IN_ALL:
             raise Busy(f"too many {self._work} are waiting: try again shortly")
         self._waiting.setdefault(visitor, []).append(ticket)
 
-    def _is_next(self, ticket: threading.Event) -> bool:
+    def _next(self) -> _Ticket | None:
+        """Return the ticket whose work may begin now, if there is one."""
+        if self._served is not None or not self._waiting:
+            return None
         first_in_line = next(iter(self._waiting.values()))
-        return self._served is None and first_in_line[0] is ticket
+        return first_in_line[0]
 
-    def _leave(self, visitor: str, ticket: threading.Event) -> None:
+    def _call_the_next(self) -> None:
+        ticket = self._next()
+        if ticket is not None:
+            ticket.called.notify()
+
+    def _leave(self, visitor: str, ticket: _Ticket) -> None:
         self._waiting[visitor].remove(ticket)
         if not self._waiting[visitor]:
             del self._waiting[visitor]
-        self._changed.notify_all()
 
 
 class Queues:

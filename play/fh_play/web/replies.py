@@ -10,7 +10,7 @@ from fh_env.notation.names import SEAT_NAMES, SOUTH
 from fh_env.records import Record
 from fh_env.rules import RANGES
 from fh_play.coach.advice import Advice
-from fh_play.coach.hindsight import hindsight
+from fh_play.coach.hindsight import Hindsight
 from fh_play.coach.remarks import Remark
 from fh_play.room import claims, ladder, scorebook
 from fh_play.room.card_room import CardRoom
@@ -126,19 +126,19 @@ def remarks(found: Sequence[Remark]) -> Json:
     return {"remarks": [remark._asdict() for remark in found]}
 
 
-def with_hindsight(record: Record, names: tuple[str, ...]) -> Json:
-    """Solve a hand at every card, which can take seconds, and describe the result. `names` are the seats'."""
-    verdict, turning_points = hindsight(record, names)
-    return {"verdict": verdict, "turning_points": [point._asdict() for point in turning_points]}
+def hindsight(found: Hindsight) -> Json:
+    """Describe what the solver made of a hand."""
+    return {"verdict": found.verdict, "turning_points": [point._asdict() for point in found.turning_points]}
 
 
 def comparison(match: Match, entry: scorebook.Entry) -> Json:
     """Describe what the expert made of one of the person's deals, which it must have played already."""
     assert entry.experts is not None
+    assert entry.expert is not None
     hand = entry.experts.game
     return {
-        "agent": scorebook.YARDSTICK,
-        "headline": commentary.headline(hand, (scorebook.YARDSTICK, *SEAT_NAMES[1:])),
+        "agent": entry.expert,
+        "headline": commentary.headline(hand, (entry.expert, *SEAT_NAMES[1:])),
         "points": hand.points,
         "lead": entry.lead,
         "counts": match.counts(hand.hand_number),
@@ -146,9 +146,17 @@ def comparison(match: Match, entry: scorebook.Entry) -> Json:
 
 
 def standing(pages: Sequence[scorebook.Page]) -> Json:
-    """Describe how the person stands against the expert, over some pages of the scorebook."""
+    """Describe how the person stands against the newest expert that has played, and against each `earlier` one."""
     summary = scorebook.summary(pages)
-    return {**summary._asdict(), "lead": summary.lead.to_dict(), "agent": scorebook.YARDSTICK, "matches": len(pages)}
+    newest, *earlier = [{**each._asdict(), "lead": each.lead.to_dict()} for each in summary.standings]
+    return {
+        "hands": summary.hands,
+        "matches": len(pages),
+        "yours": summary.yours,
+        **newest,
+        "earlier": earlier,
+        "line_ups": [{"agents": agents, "hands": hands} for agents, hands in summary.line_ups],
+    }
 
 
 def invitation(room: CardRoom, saved: Match, seat: int) -> Json:
@@ -168,7 +176,7 @@ def invitation(room: CardRoom, saved: Match, seat: int) -> Json:
 
 def labelled_records(match: Match) -> list[Record]:
     """Return a match's finished hands with its players' names. A study's agents go unnamed."""
-    names = [name or "person" for name in match.setup.players]
+    names = [name or scorebook.PERSON for name in match.setup.players]
     if match.is_sitting:
         names[1:] = ["agent"] * len(names[1:])
     chairs = {} if match.company is None else match.company.chairs

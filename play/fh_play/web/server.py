@@ -15,6 +15,7 @@ from typing import cast
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from fh_agents.bots.club.second_core import compiling_on_a_second_core
 from fh_env.support.signals import stops_as_ctrl_c
 from fh_play.coach.coach import Coach
 from fh_play.room.bots import Bots
@@ -28,12 +29,11 @@ from fh_play.study.conduct import Study
 from fh_play.web.access import Access
 from fh_play.web.app import create_app
 from fh_play.web.background import CLOSING
-from fh_play.web.coach_apart import CoachApart
 from fh_play.web.listening import LOOPBACK, addresses, listen
-from fh_play.web.warm_up import searchers_warming, try_out, warm_up, warm_up_searches
+from fh_play.web.warm_up import searchers_warming, try_out, warm_up, warm_up_everything
+from fh_play.web.worker import SWITCH_INTERVAL, CoachApart, Worker
 
 _TIME_TO_FINISH = 0.5  # seconds
-_SWITCH_INTERVAL = 0.001  # seconds. At Python's usual 0.005, a move can wait that long at each of its steps.
 _HOW_TO_CLOSE = "Ctrl-C closes it. Every move is saved."
 
 
@@ -55,8 +55,9 @@ def serve_owner(
             page += f"#/match/{match.id}"
             for notice in notices:
                 print(notice)
-        print("Warming up the bots. The first time, compiling them takes up to a minute...", flush=True)
-        warm_up()
+        print("Warming up the bots. The first time, compiling them takes about twenty seconds...", flush=True)
+        with compiling_on_a_second_core(whole=True):
+            warm_up()
 
         actual_port = listener.getsockname()[1]
         if port not in (0, actual_port):
@@ -75,12 +76,13 @@ def serve_visitors(hall: Hall, access: Access, port: int, study: Study | None) -
     """Print the link to a table for many, or to a study, and serve it until Ctrl-C."""
     host = access.host or LOOPBACK
     with listen(host, port, exactly=True) as listener, contextlib.suppress(KeyboardInterrupt):
-        print("Warming up the bots. The first time, compiling them takes some minutes...", flush=True)
+        print("Warming up the bots. The first time, compiling them takes a minute or two...", flush=True)
         coach = Coach()  # A study never asks it anything.
         if study is None:
-            coach = cast(Coach, CoachApart())
-            warm_up()
-            warm_up_searches()  # Now, since compiling them later would hold up everybody's moves.
+            worker = Worker()
+            coach = cast(Coach, CoachApart(worker))
+            hall.call_apart = worker.call
+            warm_up_everything()  # Now, since compiling later would hold up everybody's moves.
         else:
             warm_up(agents=())
             for name in study.agents:
@@ -108,7 +110,7 @@ def _leave_any_thinkers() -> None:
 
 def _run(app: ASGIApp, listener: socket.socket, hall: Hall, is_compiled: bool = False) -> None:
     """Serve until Ctrl-C. Once every agent `is_compiled`, the quick ones can move on the event loop."""
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     gc.freeze()  # What is loaded by now stays, and sweeping it again and again would stall every table.
     with stops_as_ctrl_c(), contextlib.closing(hall.saves.database):
         _Server(app, hall.bots if is_compiled else None).run([listener])

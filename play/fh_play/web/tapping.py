@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from fh_env import IllegalMoveError, Phase, Rules, View
-from fh_env.deals import pile_of
 from fh_env.notation.names import ACTIONS, SEAT_NAMES, SOUTH, action_index, card_names, pretty
+from fh_env.piles import pile_of
 from fh_env.recollection import Recollection
 from fh_env.rules import HAND_SIZE
 from fh_env.support.words import plural

@@ -10,6 +10,7 @@ import fh_play
 from fh_agents.styles import is_natural
 from fh_env import FhError, Game, Phase, Rules, View, records
 from fh_env.records import Record
+from fh_play.coach import candidates
 from fh_play.coach.coach import Coach
 from fh_play.coach.remarks import Remark
 from fh_play.errors import Busy
@@ -83,6 +84,30 @@ def test_a_slam_that_cannot_fail_is_bid_at_once():
     advice = fh_play.advise(View.of(hand="joker jh jd ah kh qh 10h 9h 8h as", dealer=3))
     assert advice.choice in [("10H",), ("10NT",)]
     assert advice.contract_chance == advice.chances[advice.choice[0]] == 1
+
+
+@pytest.mark.parametrize(
+    ("hand", "moves", "bid", "is_tried"),
+    [
+        ("joker js 10s 7s ad jh 10h 7h 5h 4h", "", "6S", False),
+        ("joker js 10s 7s ad jh 10h 7h 5h 4h", "", "6H", True),
+        ("joker js 10s 7s ad jh 10h 7h 5h 4h", "", "7S", False),
+        ("joker js 10s 7s ad jh 10h 7h 5h 4h", "6s pass", "7S", True),
+        ("joker js 10s 7s ad jh 10h 7h 5h 5c", "", "7S", True),
+        ("6c ad kd qd 8d 7d kh qh 10h 8h", "6c", "6NT", False),
+        ("6c ad kd qd 8d 7d kh qh 10h 8h", "6d", "6H", True),
+    ],
+)
+def test_no_bid_is_tried_that_hides_a_longer_suit(hand, moves, bid, is_tried):
+    view = View.of(hand=hand, dealer=3 - len(moves.split()), moves=moves)
+    assert ((bid,) in candidates.calls(view, {bid: 0.9, "PASS": 0.1}, {bid: 0.9})) == is_tried
+
+
+@pytest.mark.parametrize(("best", "taught"), [("6H", "8H"), ("8H", "8H"), ("9H", "9H"), ("PASS", "PASS")])
+def test_of_calls_that_do_as_well_a_safe_bid_is_raised_and_never_lowered(best, taught):
+    chances = {"6H": 1.0, "8H": 0.85, "9H": 0.6}
+    as_good = [("PASS",), ("6H",), ("8H",), ("9H",)]
+    assert candidates.teachers_choice(Game(seed=0).view(), (best,), as_good, chances) == (taught,)
 
 
 def test_a_higher_bid_in_a_strain_is_never_likelier():

@@ -17,7 +17,7 @@ from fh_env.support.words import NUMBERS
 from fh_play.coach import sense
 from fh_play.coach.advice import Option
 from fh_play.coach.reasons import reason
-from helpers import TABLES, positions
+from helpers import TABLES, auction, positions
 from play.rigging import KITTY, PASSES, rigged
 
 WEST_LEADS = ["PASS", "7S", "PASS", "PASS", *KITTY]
@@ -67,7 +67,7 @@ def option(moves, points, chance):
             ["7H", *PASSES],
             [("C8 CA D7", 100, 0.9), ("C8 D7 SK", 60, 0.7)],
             "throwing the 8♣, A♣ and 7♦ keeps seven trumps, and makes you void in clubs: your contract then makes about"
-            " nine times in ten, but seven times in ten after throwing the 8♣, 7♦ and K♠",
+            " nine times in ten, against seven times in ten after throwing the 8♣, 7♦ and K♠",
         ),
         (
             0,
@@ -83,6 +83,19 @@ def test_the_words(strong, before, options, words):
     options = [option(*fields) for fields in options]
     chances = {each.moves[0]: each.chance for each in options if each.moves[0][0].isdigit()}
     assert reason(view, options, chances) == words
+
+
+def test_a_bid_for_the_match_is_set_beside_a_safer_one():
+    view = auction("7H PASS", north="SA ST S9 S8 S7 S6 S5 C9 D4 H8", scores=[380, 420]).view()
+    options = [option("OMIS", 180, 0.6), option("MIS", 130, 0.9), option("PASS", 0, 0.5)]
+    assert reason(view, options, {"OMIS": 0.6, "MIS": 0.9}).endswith(
+        "making it wins the match: allowing for further bids, it is worth about 50 points more than misère"
+    )
+
+
+def test_a_card_is_not_compared_by_a_gap_that_is_within_its_error():
+    view = rigged([*WEST_LEADS, "S8", "S7", "S5"]).game.view(0)
+    assert "nothing does better" in reason(view, [option("SK", 100, 0.2), option("JK", 96, 0.2)], {})
 
 
 def made_up_advice(game, rng):
@@ -182,6 +195,8 @@ class Claims:
         assert bool(self.says("is a sacrifice")) == is_a_sacrifice
         if self.says("so defend|so leave it|your best bid"):
             assert self.move == "PASS"
+        if self.says("further bids, passing"):
+            assert self.after(self.options[1].moves[0]).phase is Phase.AUCTION
         if self.says("wins the match"):
             assert self.view.scores[self.view.side] + self.game.rules.bid_values[self.move] >= self.game.rules.target
         found = self.says(r"^(\w+) trumps?\b")
@@ -195,11 +210,12 @@ class Claims:
         if found:
             assert (found[1] != "their") == self.is_ours
             assert TENTHS[found[2]] == round(10 * self.advised.chance)
-        found = self.says(rf"but ({ODDS}) after (.*)")
+        found = self.says(rf"against ({ODDS}) after (.*)")
         if found:
             rivals = round(10 * self.named(found[2]).chance)
             assert TENTHS[found[1]] == rivals != round(10 * self.advised.chance)
             assert (round(10 * self.advised.chance) > rivals) == self.is_ours
+            assert abs(self.advised.chance - self.named(found[2]).chance) >= 0.05
         assert all(pretty(move) in self.words for move in self.advised.moves)
 
     def check_discard(self):
@@ -219,11 +235,13 @@ class Claims:
             assert self.move in winners
         if self.says("stays under|in front|saves your|leaves the declarer winning|thrown safely"):
             assert self.move not in winners
-        if self.says("cannot beat"):
+        if self.says("cannot beat|nor win"):
             assert not winners
+        if self.says("an opponent still to play"):
+            assert self.after(self.move).trick is not None
         if self.says("has to"):
             assert winners == self.game.legal_moves
-        if self.says("none of the suit led"):
+        if self.says("none of the suit led|neither follow suit"):
             assert self.game.trick.led not in map(self.view.suit_of, self.view.hand)
         if self.says("cheapest|saves your|cannot beat"):
             assert self.game.tricks_needed is not None
@@ -238,7 +256,7 @@ class Claims:
         opponents = [seat for seat in range(self.game.rules.seats) if self.game.rules.side_of(seat) != self.view.side]
         theirs = [card for seat in opponents if seat != self.game.sitting_out for card in self.game.hands[seat]]
         of_the_suit = [card for card in theirs if suit and self.view.suit_of(card) == suit]
-        if self.says("no opponent has one left"):
+        if self.says("no opponent can follow"):
             assert not of_the_suit
         if self.says("beats every|and none higher"):
             assert all(sense.height(self.view, card) < sense.height(self.view, self.move) for card in of_the_suit)

@@ -63,7 +63,7 @@ def test_a_match_against_your_own_agent_survives_kill_9(tmp_path):
         assert link.query == b""
         path = path_of_match(link)
         state = client.get(link.join(path)).json()
-        assert [player["agent"] for player in state["players"]] == [None, "mine:Meek", "club", "mine:Meek"]
+        assert [player["agent"] for player in state["players"]] == [None, "mine:Meek", "club-v1", "mine:Meek"]
         if state["awaits"] == "bot":
             state = client.post(link.join(f"{path}/advance"), json={"turn": 1}).json()
         state = client.post(link.join(f"{path}/play"), json={"turn": state["turn"], "moves": ["PASS"]}).json()

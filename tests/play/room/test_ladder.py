@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import fh_agents
-from fh_env import Rules
+from fh_env import ACTIONS, Rules
 from fh_env.matches import play_matches_by_hand
+from fh_eval.puzzles.suite import puzzles
 from fh_play.room import ladder
 from fh_play.room.roster import Roster
 
@@ -14,8 +15,16 @@ def test_every_table_can_be_seated():
     for venue in ladder.LADDER:
         assert Roster().digests(venue.players()) == {}
         assert Roster().seat(venue.players(), Rules(), seed=0).keys() == {1, 2, 3}
-        assert all(name.startswith(("sociable-", "steady-")) for name in venue.players()[1:])
+        assert all(name.removeprefix("careful-").startswith(("sociable-", "steady-")) for name in venue.players()[1:])
+        assert venue.partner.startswith("careful-")
         assert 0 < venue.margins[0] < venue.margins[1]
+
+
+@pytest.mark.parametrize("partner", sorted({venue.partner for venue in ladder.LADDER}))
+def test_no_partner_trumps_a_sure_winner(partner):
+    agent = fh_agents.load(partner, seed=0)
+    tempting = [puzzle for puzzle in puzzles() if puzzle.name.startswith("partners-winner")]
+    assert [ACTIONS[agent.act(puzzle.view)] in puzzle.blunders for puzzle in tempting] == [False] * 4
 
 
 @pytest.mark.strength

@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 import fh_agents
+from fh_agents.catalogue import NEWEST
 from fh_env import records
 from fh_eval.stats import mean_of
 from fh_play.room.saves import Saves
 from fh_play.room.scorebook import Page, summary
-from play.rigging import KITTY, PASSES, played_out, rigged, saved
+from play.rigging import KITTY, PASSES, THROWN_IN, played_out, rigged, saved
 
 
 def claimed(room, bid, **options):
@@ -31,7 +32,7 @@ def test_playing_as_the_expert_scores_as_the_expert_even_among_erratic_bots(clie
             match = saved(match.after([expert.act(match.game.view())]))
         else:
             match = room.advance(match.id, match.turn)
-    assert room.compare(match.id, 1).experts.record == match.hands[0].record
+    assert room.compare(match.id, 1).experts.record.moves == match.hands[0].record.moves
     assert comparison(client, match)["lead"] == 0
 
 
@@ -51,7 +52,7 @@ def test_the_scorebook_outlasts_its_matches_and_downloads_as_records(client, roo
         room.give_up(match.id)
     book = client.get("scorebook").json()
     hands = list(records.loads(client.get("scorebook/record").text))
-    assert [hand.players[0] for hand in hands] == ["person", "expert"] * 3
+    assert [hand.players[0] for hand in hands] == ["person", NEWEST["expert"]] * 3
     points = [hand.replay().points for hand in hands]
     nets = [ours - theirs for ours, theirs in points]
     leads = [yours - experts for yours, experts in zip(nets[::2], nets[1::2], strict=True)]
@@ -84,8 +85,9 @@ def test_a_hand_against_a_missing_guest_waits_to_be_compared(client, room):
 )
 def test_an_interval_waits_for_hands_that_differ_from_the_experts(leads, has_interval):
     hand = played_out(rigged(["7H", *PASSES])).hands[0]
-    entries = {number: SimpleNamespace(yours=hand, experts=hand, lead=lead) for number, lead in enumerate(leads)}
-    lead = summary([Page("", (), {}, entries)]).lead
+    alike = {"yours": hand, "experts": hand, "expert": "expert-v2", "others": ()}
+    entries = {number: SimpleNamespace(**alike, lead=lead) for number, lead in enumerate(leads)}
+    lead = summary([Page("", {}, entries)]).standings[0].lead
     assert lead.mean == mean_of(leads).mean
     assert lead.to_dict()["error"] == (mean_of(leads).error if has_interval else None)
 
@@ -97,7 +99,7 @@ def test_an_interval_waits_for_hands_that_differ_from_the_experts(leads, has_int
         ({"hands": [[]]}, "one record or two"),
         ({"hands": [[rigged().hands[0].record.to_dict()]]}, "unfinished"),
         ({"players": [None, 1]}, "'players' must be a list of agents' names"),
-        ({"players": [None, "club"]}, "players must be 4"),
+        ({"players": [None, "club"], "hands": [[rigged(THROWN_IN).hands[0].fields]]}, "players must be 4"),
     ],
 )
 def test_a_damaged_page_is_set_aside(client, room, change, reason):

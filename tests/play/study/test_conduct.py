@@ -126,6 +126,11 @@ def test_from_consent_to_report_and_export(start, newcomer, capsys, tmp_path):
     assert timed == own_moves  # These visitors always pass, so they never discard.
     assert "exists already" in fh(capsys, "study", path, "--export", tmp_path / "out")
 
+    made = fh(
+        capsys, "dataset", tmp_path / "people", "--records", tmp_path / "out" / "hands.jsonl", "--player", "person"
+    )
+    assert f"{len(own_moves)} decisions" in made
+
 
 def test_each_step_waits_for_the_one_before_and_withdrawing_deletes_all(start, newcomer, capsys):
     path = start()

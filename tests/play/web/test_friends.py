@@ -70,7 +70,7 @@ def test_each_sits_at_the_bottom_and_sees_the_others_names(newcomer):
     rig(match_id, ["7H"])
     west = look(clients[1], match_id)
     assert [player["name"] for player in west["players"]] == ["You", "West", "Di", "Ann"]
-    assert [player["agent"] for player in west["players"]] == [None, "club", None, None]
+    assert [player["agent"] for player in west["players"]] == [None, "club-v1", None, None]
     assert {card["name"] for card in west["frame"]["seats"][0]["cards"]} == set(MIDDLING)
     assert west["frame"]["calls"] == [{"seat": 3, "name": "7H"}]
     assert [look(client, match_id)["awaits"] for client in clients.values()] == ["friend", "you", "friend"]
@@ -158,7 +158,7 @@ def test_an_agent_plays_for_someone_who_drops_out_until_they_come_back(newcomer,
     assert look(friend, match_id)["awaits"] == "you"
     rig(match_id, THROWN_IN)
     [hand] = records.loads(friend.get(f"matches/{match_id}/record").text)
-    assert hand.players == ("sociable-club", "club", "club", "person")  # So no dataset takes the agent for a person.
+    assert hand.players == ("sociable-club", "club-v1", "club-v1", "person")  # So no dataset takes it for a person.
 
 
 def test_someone_who_holds_the_table_up_is_away_even_with_the_page_open(newcomer, monkeypatch):
@@ -191,6 +191,29 @@ def test_one_who_leaves_ends_nobody_elses_match(newcomer, room):
     assert host.get(f"matches/{match_id}").status_code == 404
     friend.delete(f"matches/{match_id}").raise_for_status()
     assert room.hall.saves.database.run("SELECT id FROM matches") == []
+
+
+def test_a_finished_match_stays_whole_until_all_who_played_it_have_moved_on(newcomer, room, monkeypatch):
+    monkeypatch.setattr("fh_play.room.card_room.FINISHED_MATCHES_KEPT", 1)
+
+    def win(client, match_id):
+        rig(match_id, ["10H", *PASSES, *KITTY])
+        assert post(client, match_id, "claim").json()["awaits"] == "nothing"
+
+    def win_another_and_begin_a_third(client):
+        win(client, client.post("matches", json={"table": 1}).json()["id"])
+        client.post("matches", json={"table": 1}).raise_for_status()
+
+    match_id, clients = table_of_friends(newcomer, (None, None, None, "club"))
+    ann, bo, cy = clients.values()
+    win(ann, match_id)
+    for client in (ann, cy):
+        win_another_and_begin_a_third(client)
+    assert [player["name"] for player in look(bo, match_id)["players"]] == ["You", "Cy", "North", "Ann"]
+    cy.delete("visitor").raise_for_status()
+    assert "Cy" not in bo.get(f"matches/{match_id}").text
+    win_another_and_begin_a_third(bo)
+    assert room.hall.saves.database.run("SELECT 1 FROM matches WHERE id = ?", match_id) == []
 
 
 def test_everyone_gets_their_own_review_record_and_practice(newcomer, monkeypatch):

@@ -134,13 +134,15 @@ def test_no_message_shows_code(client, rules, agent, words):
     assert message.endswith(words)
 
 
-def test_sitting_down_again_resumes_and_open_matches_are_limited(client):
+def test_sitting_down_again_resumes_and_open_matches_are_limited(client, room, monkeypatch):
     def sit(target):
         return client.post("matches", json={"rules": {"target": target}, "players": [None, *CLUBS]})
 
     ids = [sit(10 * n).json()["id"] for n in range(1, MAX_OPEN_MATCHES + 1)]
     assert sit(10).json()["id"] == ids[0]
-    assert sit(1000).status_code == 409
+    with monkeypatch.context() as patch:
+        patch.delattr(type(room.hall.bots), "load")  # The refusal comes before any agent is loaded.
+        assert sit(1000).status_code == 409
     client.delete(f"matches/{ids[0]}").raise_for_status()
     assert client.get(f"matches/{ids[0]}").status_code == 404
     assert sit(1000).status_code == 200

@@ -3,11 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 from fh_env import Phase, View
-from fh_env.notation.names import STRAIN_NAMES, card_names, pretty
+from fh_env.notation.names import pretty
 from fh_env.support.words import in_a_list
 from fh_play.coach.advice import Option
 from fh_play.coach.reasons.figures import beside, counted, makes, tenths
-from fh_play.coach.sense import MISERES, is_partner, would_lose_the_match, would_win_the_match
+from fh_play.coach.sense import (
+    MISERES,
+    is_partner,
+    may_partner_call,
+    strain_of,
+    trumps_held,
+    would_lose_the_match,
+    would_win_the_match,
+)
 
 # In tenths.
 LIKELY = 6
@@ -35,17 +43,31 @@ def _for_a_likely_bid(view: View, options: Sequence[Option], chances: Mapping[st
     [bid] = advised.moves
     words = f"{pretty(bid)} {makes(advised.chance)}"
     if would_win_the_match(view, bid, view.side):
-        return f"{words}, and making it wins the match"
+        return _for_a_winning_bid(view, options, words)
 
     values = view.rules.bid_values
     for option in options[1:]:
         [other] = option.moves
         if other in chances and values[other] > values[bid] and tenths(option.chance) >= LIKELY:
             return f"{words}, and {beside(advised, option, pretty(other))}"
-    higher = [other for other in chances if _strain(other) == _strain(bid) and values[other] > values[bid]]
+    higher = [other for other in chances if strain_of(other) == strain_of(bid) and values[other] > values[bid]]
     if higher and tenths(chances[higher[0]]) < LIKELY:
         return f"{words}, while {pretty(higher[0])} {makes(chances[higher[0]], 'only')}"
     return words
+
+
+def _for_a_winning_bid(view: View, options: Sequence[Option], words: str) -> str:
+    """If a lower and likelier bid would win the match too, a player will ask why it is not the advice."""
+    advised = options[0]
+    values = view.rules.bid_values
+    for option in options[1:]:
+        [other] = option.moves
+        if other == "PASS" or option.chance is None or not would_win_the_match(view, other, view.side):
+            continue
+        if values[other] < values[advised.moves[0]] and tenths(option.chance) > tenths(advised.chance):
+            comparison = beside(advised, option, pretty(other))
+            return f"{words}, and making it wins the match: allowing for further bids, it {comparison}"
+    return f"{words}, and making it wins the match"
 
 
 def _for_a_doubtful_bid(view: View, advised: Option, passing: Option) -> str:
@@ -55,7 +77,7 @@ def _for_a_doubtful_bid(view: View, advised: Option, passing: Option) -> str:
         if tenths(advised.chance) <= UNLIKELY < tenths(passing.chance):
             return f"{_their_threat(view, passing)}, so {pretty(bid)} is a sacrifice that {comparison}"
         return f"{holding(view, bid)}: {pretty(bid)} competes with {_standing(view)}, and {comparison}"
-    if bid not in MISERES and bid.startswith("6") and _may_partner_call(view):
+    if bid not in MISERES and bid.startswith("6") and may_partner_call(view):
         return f"{holding(view, bid)}: {pretty(bid)} shows them to partner cheaply, and {comparison}"
     return f"{holding(view, bid)}: {pretty(bid)} is a risk, but one that {comparison}"
 
@@ -68,7 +90,7 @@ def _for_passing(view: View, passing: Option, best_bid: Option | None) -> str:
             words = f"{_standing(view)} {makes(passing.chance)}, so leave it"
             return f"{words}: {_against_bidding(view, passing, best_bid)}" if best_bid else words
     words = _against_bidding(view, passing, best_bid)
-    return f"{words}, so throw the hand in" if _would_throw_in(view) else words
+    return f"{words}, so throw the hand in" if _phase_after(view, "PASS") is Phase.OVER else words
 
 
 def _against_bidding(view: View, passing: Option, best_bid: Option | None) -> str:
@@ -76,7 +98,10 @@ def _against_bidding(view: View, passing: Option, best_bid: Option | None) -> st
         return "no bid that your cards support has a fair chance"
     [bid] = best_bid.moves
     if best_bid.chance is None or tenths(best_bid.chance) > UNLIKELY:
-        return f"passing {beside(passing, best_bid, f'your best bid, {pretty(bid)}')}"
+        words = f"passing {beside(passing, best_bid, f'your best bid, {pretty(bid)}')}"
+        is_likely = best_bid.chance is not None and tenths(best_bid.chance) >= LIKELY
+        may_be_outbid = _phase_after(view, bid) is Phase.AUCTION
+        return f"allowing for further bids, {words}" if is_likely and may_be_outbid else words
     words = f"your best bid, {pretty(bid)}, {makes(best_bid.chance, 'only')}"
     if passing.chance is not None and _is_theirs(view):
         return f"{words}, and defending {beside(passing, best_bid, 'that sacrifice')}"
@@ -93,9 +118,9 @@ def holding(view: View, bid: str) -> str:
     if bid in MISERES:
         low_cards = [card for card in view.hand if card != "JK" and card[1] in "2345678"]
         return f"{counted(len(low_cards), 'card')} below the nine"
-    strain = _strain(bid)
+    strain = strain_of(bid)
     words = _holding_for_no_trumps(view.hand) if strain == "NT" else _holding_for_suit(view, strain)
-    partners_bids = [call.name for call in view.calls if is_partner(view, call.seat) and _strain(call.name) == strain]
+    partners_bids = [call.name for call in view.calls if is_partner(view, call.seat) and strain_of(call.name) == strain]
     if partners_bids:
         words += f", opposite partner's {pretty(partners_bids[-1])}"
     return words
@@ -111,9 +136,7 @@ def _holding_for_no_trumps(hand: Sequence[str]) -> str:
 
 
 def _holding_for_suit(view: View, suit: str) -> str:
-    order = card_names(view.rules.cards, STRAIN_NAMES.index(suit))
-    joker_and_bowers = order[:3]
-    trumps = [card for card in order if card in view.hand and (card in joker_and_bowers or card[0] == suit)]
+    trumps = trumps_held(view, suit)
     bowers = [card for card in trumps if card[1] == "J"]
     tops = ["the Joker"] if "JK" in trumps else []
     if len(bowers) == 2:
@@ -124,10 +147,6 @@ def _holding_for_suit(view: View, suit: str) -> str:
         tops.append("the ace")
     length = counted(len(trumps), "trump")
     return f"{length} with {in_a_list(tops)}" if tops else length
-
-
-def _strain(call: str) -> str:
-    return call.lstrip("0123456789")
 
 
 def _is_theirs(view: View) -> bool:
@@ -143,14 +162,7 @@ def _standing(view: View) -> str:
     return f"{owner} {pretty(view.contract)}"
 
 
-def _may_partner_call(view: View) -> bool:
-    partners_calls = [call.name for call in view.calls if is_partner(view, call.seat)]
-    has_partner = view.rules.sides < view.rules.seats
-    is_out = bool(partners_calls) if view.rules.one_round else "PASS" in partners_calls
-    return has_partner and not is_out
-
-
-def _would_throw_in(view: View) -> bool:
+def _phase_after(view: View, call: str) -> Phase:
     game = view.sample(0, episode="hand")
-    game.step("PASS")
-    return game.phase is Phase.OVER
+    game.step(call)
+    return game.phase

@@ -8,11 +8,22 @@ from fh_env.rules import HAND_SIZE
 from fh_env.support.words import in_a_list
 from fh_play.coach.advice import Option
 from fh_play.coach.reasons.figures import beside, counted, how_often, is_ahead, makes, number, tenths
-from fh_play.coach.sense import MISERES, beats, claiming_lead, equals, height, higher_out, is_partner, setting_lead
+from fh_play.coach.sense import (
+    MISERES,
+    beats,
+    claiming_lead,
+    equals,
+    height,
+    higher_out,
+    is_an_opponent_to_come,
+    is_partner,
+    setting_lead,
+)
 from fh_play.counting import outstanding
 
 _SUIT_WORDS = dict(zip(SUIT_LETTERS, SUIT_WORDS, strict=True))
 _MOST_TO_DRIVE_OUT = 2
+_LEAST_GAP_IN_CHANCES = 0.05  # Two that are nearer may still round to different tenths.
 
 
 def reason(view: View, options: Sequence[Option]) -> str:
@@ -39,20 +50,23 @@ def _name(view: View, moves: Sequence[str]) -> str:
 
 
 def _comparison(view: View, options: Sequence[Option]) -> str:
-    """Set the advice beside the best of the options that are worse: by the odds if they differ, or else by points."""
+    """Set the advice beside the best option that is clearly worse: by the odds if they differ, or else by points."""
     advised = options[0]
-    rival = next((option for option in options if is_ahead(advised, option)), None)
+    worse = [option for option in options if is_ahead(advised, option)]
+    rival = next((option for option in worse if advised.points - option.points > option.error), None)
     if rival is None:
         return f"nothing does better, and {_prospects(view, advised)}"
 
+    assert advised.chance is not None
+    assert rival.chance is not None
     rivals_name = _name(view, rival.moves)
     more_often = tenths(advised.chance) - tenths(rival.chance)
     by_points = f"that {beside(advised, rival, rivals_name)}"
     if more_often == 0:
         return f"{by_points}, and either way {_prospects(view, advised)}"
-    if (more_often > 0) != _is_ours(view):
+    if (more_often > 0) != _is_ours(view) or abs(advised.chance - rival.chance) < _LEAST_GAP_IN_CHANCES:
         return by_points
-    return f"{_whose(view)} then {makes(advised.chance)}, but {how_often(rival.chance)} after {rivals_name}"
+    return f"{_whose(view)} then {makes(advised.chance)}, against {how_often(rival.chance)} after {rivals_name}"
 
 
 def _prospects(view: View, advised: Option) -> str:
@@ -103,7 +117,7 @@ def _as_a_lead(view: View, card: str) -> str:
     theirs = outstanding(view, suit)
     higher = len(higher_out(view, card))
     if not theirs or all(suit in view.voids[seat] for seat in opponents if seat != view.sitting_out):
-        return f"is a {noun}, and no opponent has one left"
+        return f"leads {noun}s, which no opponent can follow"
     if not higher and suit != view.trumps:
         return f"beats every {noun} still out"
     if view.contract in MISERES:
@@ -111,7 +125,7 @@ def _as_a_lead(view: View, card: str) -> str:
             return f"is below every {noun} still out"
         return f"is below {number(higher)} of the {counted(len(theirs), noun)} still out"
     if suit == view.trumps:
-        words = f"draws trumps, with up to {number(len(theirs))} still out"
+        words = f"draws trumps, with at most {number(len(theirs))} still out"
         return words if higher else f"{words}, and none higher"
 
     held = [other for other in view.hand if view.suit_of(other) == suit]
@@ -119,7 +133,8 @@ def _as_a_lead(view: View, card: str) -> str:
     if len(held) == 1 and view.trumps and has_trumps:
         return f"is your only {noun}, so you could trump the next round"
     if card == held[-1] and held[0] not in equals(view, card):
-        return f"is the lowest of your {counted(len(held), noun)}, and keeps the {pretty(held[0])} back"
+        lowest = "lower" if len(held) == 2 else "lowest"
+        return f"is the {lowest} of your {counted(len(held), noun)}, and keeps the {pretty(held[0])} back"
     if len(held) > 1 and higher <= _MOST_TO_DRIVE_OUT:
         return f"has only {counted(higher, f'higher {noun}')} to drive out"
     return f"is a lead from your {counted(len(held), noun)}" if len(held) > 1 else f"is your only {noun}"
@@ -134,10 +149,14 @@ def _as_a_follow(view: View, trick: Trick, card: str) -> str:
         return _as_a_follow_in_misere(view, trick, card, target, winners)
 
     if card in winners:
+        if partner_is_winning and winners == view.legal_moves:
+            return f"has to overtake {target}"
+        if partner_is_winning and is_an_opponent_to_come(view):
+            target += ", with an opponent still to play"
         if view.trumps and view.suit_of(card) == view.trumps and trick.led != view.trumps:
             return f"overtrumps {target}" if view.suit_of(best) == view.trumps else f"trumps {target}"
         if partner_is_winning:
-            return f"has to overtake {target}" if winners == view.legal_moves else f"overtakes {target}"
+            return f"overtakes {target}"
         if len(winners) > 1 and card == min(winners, key=lambda move: height(view, move)):
             return f"is the cheapest card that beats {target}"
         return f"beats {target}"
@@ -146,6 +165,8 @@ def _as_a_follow(view: View, trick: Trick, card: str) -> str:
     if winners:
         cheapest = min(winners, key=lambda move: height(view, move))
         return f"saves your {pretty(cheapest)} for a later trick"
+    if view.suit_of(card) != trick.led:
+        return "is the card to spare, as you can neither follow suit nor win the trick"
     return f"is the card to spare, as you cannot beat {target}"
 
 

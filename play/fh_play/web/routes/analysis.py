@@ -11,7 +11,7 @@ from fh_play.coach.coach import NETWORK
 from fh_play.web import bodies, replies, tapping, uploads
 from fh_play.web.background import in_thread
 from fh_play.web.responses import json_response
-from fh_play.web.routes.context import coach_of, in_turn, queues_of
+from fh_play.web.routes.context import coach_of, in_turn, queues_of, with_hindsight
 from fh_play.wording.options import reword_agent_notice
 
 
@@ -39,8 +39,7 @@ async def remarks(request: Request) -> Response:
 async def hindsight(request: Request) -> Response:
     """Give the solver's verdict on a record's contract, and the cards at which it changed."""
     record, _ = await _record_and_seat(request)
-    found = await in_turn(request, queues_of(request).solver, lambda _: replies.with_hindsight(record, SEAT_NAMES))
-    return json_response(found)
+    return await with_hindsight(request, record, SEAT_NAMES)
 
 
 async def position(request: Request) -> Response:

@@ -7,7 +7,9 @@ from typing import TypeVar
 from starlette.requests import Request
 from starlette.responses import Response
 
+from fh_env.records import Record
 from fh_play.coach.coach import Coach
+from fh_play.coach.hindsight import hindsight
 from fh_play.room.card_room import CardRoom
 from fh_play.room.match import Match
 from fh_play.web import limits, replies
@@ -65,6 +67,13 @@ async def in_turn(request: Request, queue: FairQueue, work: Callable[[threading.
 
     with abandonment() as abandoned:
         return await in_thread(request, when_served, abandoned)
+
+
+async def with_hindsight(request: Request, record: Record, names: tuple[str, ...]) -> Response:
+    """Answer with the solver's verdict on a hand, once the visitor's turn comes. `names` are the seats'."""
+    call_apart = room_of(request).hall.call_apart
+    found = await in_turn(request, queues_of(request).solver, lambda _: call_apart(hindsight, record, names))
+    return json_response(replies.hindsight(found))
 
 
 def count_if_new(request: Request) -> None:

@@ -9,7 +9,7 @@ from fh_play.room.match import Match
 from fh_play.web import bodies, replies
 from fh_play.web.background import in_thread
 from fh_play.web.responses import json_response
-from fh_play.web.routes.context import coach_of, in_turn, match_id_of, match_of, queues_of, room_of
+from fh_play.web.routes.context import coach_of, in_turn, match_id_of, match_of, queues_of, room_of, with_hindsight
 
 
 async def review(request: Request) -> Response:
@@ -29,9 +29,7 @@ async def remarks(request: Request) -> Response:
 async def hindsight(request: Request) -> Response:
     """Give the solver's verdict on the contract, and the cards at which it changed."""
     match, record = _finished_hand(request)
-    names = replies.seat_names(match)
-    found = await in_turn(request, queues_of(request).solver, lambda _: replies.with_hindsight(record, names))
-    return json_response(found)
+    return await with_hindsight(request, record, replies.seat_names(match))
 
 
 async def comparison(request: Request) -> Response:

@@ -42,10 +42,12 @@ export function told(frame, move, players, say = written) {
 
 /** How hard an agent thinks, the "@32" of "counter@32", means nothing to a card player. */
 const effortless = (agent) => agent?.replace(/@\d+$/, "");
-/** The style goes last, as in "club (sociable)", so that a narrow box never shows it in place of the name. */
-export const styledName = (agent) => effortless(agent)?.replace(/^(sociable|steady)-(.+)/, "$2 ($1)");
+const STYLED = /^((?:(?:careful|sociable|steady)-)+)(.+)/;
+/** The styles go last, as in "club (sociable)", so that a narrow box never shows them in place of the name. */
+export const styledName = (agent) =>
+  effortless(agent)?.replace(STYLED, (_, styles, name) => `${name} (${styles.slice(0, -1).replaceAll("-", ", ")})`);
 // A seat's plate has no room for the style or the version.
-export const agentName = (agent) => effortless(agent)?.replace(/^((sociable|steady)-)+|-v\d+$/g, "");
+export const agentName = (agent) => effortless(agent)?.replace(STYLED, "$2").replace(/-v\d+$/, "");
 
 export const figure = (n) => String(n).replace("-", "−");
 export const signed = (n) => (n > 0 ? `+${n}` : figure(n));
