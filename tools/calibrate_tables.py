@@ -83,7 +83,7 @@ def calibrate(
     ] = None,
     south: Annotated[list[str] | None, typer.Option(help=f"Repeatable. {', '.join(STAND_INS)} if unsaid.")] = None,
     matches: Annotated[int, typer.Option(min=0, help="For each agent in South's seat; 0 skips them.")] = 1000,
-    deals: Annotated[int, typer.Option(min=0, help="Against the table below's opponents; 0 skips them.")] = 2000,
+    deals: Annotated[int, typer.Option(min=0, help="Against the table below's opponents; 0 skips them.")] = 10_000,
     seed: Annotated[int, typer.Option(min=0)] = PUBLISHED_SEED,
 ) -> None:
     """Measure how often a bot in South's seat wins at each table, and how much stronger its opponents are."""

@@ -15,7 +15,8 @@ from fh_agents.networks.sampler import PosteriorSampler
 from fh_agents.networks.tier import Tier
 from fh_agents.search.equity import hand_points
 from fh_agents.search.playouts import in_every_seat, try_moves
-from fh_env import ACTIONS, Agent, DealError, Game, Phase, View
+from fh_env import ACTIONS, Agent, AgentError, DealError, Game, Phase, View
+from fh_env.agent import name_of, remembers
 from fh_env.commands.main import explaining_errors
 from fh_env.core.arrays import take
 from fh_env.core.table import Tables
@@ -40,6 +41,8 @@ def decisions(agent: Agent, hands: int, seed: int) -> Iterator[tuple[Game, str]]
 
     `club` takes some seats, and some hands open with passes, as people's do.
     """
+    if remembers(agent):
+        raise AgentError(f"{name_of(agent)} remembers, and here one instance of it would be shown several seats' cards")
     rng = np.random.default_rng(seed)
     club = fh_agents.load("club")
     for _ in range(hands):

@@ -37,17 +37,20 @@ REVIEW_CHANCE = 0.1  # For each hand.
 
 @dataclasses.dataclass
 class Tally:
-    """The seconds that each kind of request took, and how many were refused."""
+    """The seconds that each kind of request took, and how many were asked and refused."""
 
     seconds: dict[str, list[float]] = dataclasses.field(default_factory=lambda: collections.defaultdict(list))
+    asked: collections.Counter[str] = dataclasses.field(default_factory=collections.Counter)
     refused: collections.Counter[str] = dataclasses.field(default_factory=collections.Counter)
 
     def show(self) -> None:
-        """Print a line for each kind."""
+        """Print a line for each kind. Those that were still waiting at the end are counted, but have no time."""
         for kind, seconds in sorted(self.seconds.items()):
             median, slow, slowest = 1000 * np.percentile(seconds, [50, 99, 100])
             figures = f"median {median:,.0f} ms, 99th percentile {slow:,.0f} ms, slowest {slowest:,.0f} ms"
-            print(f"  {kind:<14}{len(seconds):>6,} answered, {self.refused[kind]:,} refused: {figures}")
+            waiting = self.asked[kind] - self.refused[kind] - len(seconds)
+            counts = f"{len(seconds):>6,} answered, {self.refused[kind]:,} refused, {waiting:,} waiting"
+            print(f"  {kind:<14}{counts}: {figures}")
 
 
 class Visitor:
@@ -88,6 +91,7 @@ class Visitor:
             if state["awaits"] == "nothing":
                 return
             moved_at = time.perf_counter()
+            self._tally.asked["bots' replies"] += 1
             if state["awaits"] == "deal":
                 await self._ask("move", "POST", f"{path}/deal", {"turn": state["turn"]})
             else:
@@ -111,6 +115,7 @@ class Visitor:
 
     async def _ask(self, kind: str, method: str, path: str, body: Json | None = None) -> Json | None:
         began = time.perf_counter()
+        self._tally.asked[kind] += 1
         async with self._request(method, path, body) as reader:
             head, _, content = (await reader.read()).partition(b"\r\n\r\n")
         if not head.startswith(b"HTTP/1.1 200"):
@@ -150,7 +155,10 @@ def fill(folder: Path, keys: list[str], stored: int) -> None:
     match = Match.begin(Setup.at(ladder.venue(1)), seed=0)
     while not match.is_over:
         match = match.deal() if match.game.is_over else match.after([club.act(match.game.view())])
-    entries = {hand.record.hand: Entry(hand, hand) for hand in match.hands}
+    entries = {}
+    for hand in match.hands:
+        yours = Entry.of(hand, match.setup.players).yours
+        entries[hand.record.hand] = Entry(yours, yours)
 
     saves = Saves(folder)
     with saves.database.transaction():
@@ -162,7 +170,7 @@ def fill(folder: Path, keys: list[str], stored: int) -> None:
             owner = visitor_of(keys[place] if place < len(keys) else str(place))
             copy = dataclasses.replace(match, id=f"{number:012x}", owner=owner)
             saves.keep(copy)
-            saves.keep_page(owner, Page(copy.id, copy.setup.players, {}, entries))
+            saves.keep_page(owner, Page(copy.id, {}, entries))
     print(f"{stored:,} matches of {len(match.hands)} hands are stored, in {saves.database.size() / 1e6:,.0f} MB.")
     saves.database.close()
 
@@ -185,17 +193,22 @@ def server_on(folder: Path) -> Iterator[tuple[psutil.Process, int]]:
 
 async def measure(server: psutil.Process, visitors: list[Visitor], seconds: int) -> None:
     """Let some visitors play for a time, and print what that cost the server."""
-    coach = server.children()
-    for process in (server, *coach):
+    workers = server.children()
+    script = psutil.Process()
+    psutil.cpu_percent()
+    for process in (server, script, *workers):
         process.cpu_percent()
     playing = [asyncio.create_task(visitor.play_on()) for visitor in visitors]
     memory = 0
     for _ in range(seconds):
         await asyncio.sleep(1)
-        memory = max(memory, sum(process.memory_info().rss for process in (server, *coach)))
+        memory = max(memory, sum(process.memory_info().rss for process in (server, *workers)))
     servers_cores = server.cpu_percent() / 100
-    coachs_cores = sum(process.cpu_percent() for process in coach) / 100
-    print(f"The server used {servers_cores:.2f} cores and its coach {coachs_cores:.2f}, in {memory / 1e6:,.0f} MB.")
+    workers_cores = sum(process.cpu_percent() for process in workers) / 100
+    scripts_cores = script.cpu_percent() / 100
+    other_cores = psutil.cpu_percent() / 100 * (psutil.cpu_count() or 1) - servers_cores - workers_cores - scripts_cores
+    print(f"The server used {servers_cores:.2f} cores and its worker {workers_cores:.2f}, in {memory / 1e6:,.0f} MB.")
+    print(f"The visitors used {scripts_cores:.2f} cores, and the rest of the machine {max(other_cores, 0):.2f}.")
     for task in playing:
         if task.done():
             task.result()  # A visitor that has failed must not pass for a light load.
@@ -204,7 +217,7 @@ async def measure(server: psutil.Process, visitors: list[Visitor], seconds: int)
 
 def latency(
     visitors: Annotated[int, typer.Option(min=1, max=800, help="How many play at once, at tables 1 to 7.")] = 200,
-    seconds: Annotated[int, typer.Option(min=1, max=3600, help="How long they play for.")] = 60,
+    seconds: Annotated[int, typer.Option(min=1, max=3600, help="How long they play for.")] = 120,
     pace: Annotated[float, typer.Option(min=0.1, help="The mean seconds between a visitor's moves.")] = 4.0,
     stored: Annotated[int, typer.Option(min=0, max=90_000, help="The finished matches stored beforehand.")] = 2000,
 ) -> None:

@@ -84,8 +84,6 @@ def _headline() -> str:
     for plain_name, name in NEWEST.items():
         margin = results.headline(name)
         figures = ["", "", ""]
-        if BUILT_IN[name].searches:
-            figures = ["", "Measured [choice by choice](docs/search.md#the-gain-for-each-choice)", ""]
         if margin:
             figures = [_opponent(margin.against), _margin(margin.margin, margin.error), f"{margin.deals:,}"]
         rows.append([_code(plain_name), BUILT_IN[name].about, *figures])
@@ -120,14 +118,6 @@ def _setting_lines() -> str:
     return _table(["Defenders", "Set", "Hands"], rows)
 
 
-def _choice_gains() -> str:
-    rows = []
-    for row in results.recorded()["choice_gains"]:
-        gain = _margin(row["gain"], row["error"])
-        rows.append([_code(row["agent"]), _code(row["against"]), gain, f"{row['hands']:,}", f"{row['choices']:,}"])
-    return _table(["Search", "Its opponents", "Gain over its network, for each choice", "Hands", "Choices"], rows)
-
-
 def _calibration() -> str:
     rows = []
     for row in results.recorded()["calibration"]:
@@ -159,9 +149,12 @@ def _learners() -> str:
 def _stages() -> str:
     rows = []
     for row in results.recorded()["stages"]:
-        margin = _margin(row["margin"], row["error"])
-        rows.append([_code(row["name"]), f"{row['hands']:,}", f"{row['core_seconds']:,}", margin, f"{row['deals']:,}"])
-    return _table(["Stage", "Hands", "Core-seconds", "Points a hand", "Deals"], rows)
+        margins = [_margin(*margin) for margin in row["margins"]]
+        rows.append(
+            [_code(row["name"]), f"{row['hands']:,}", f"{row['core_hours']:.1f}", *margins, f"{row['deals']:,}"]
+        )
+    tables = ["`australian`", "Trickster's default", "`discard_credit=2`"]
+    return _table(["Stage", "Hands", "Core-hours so far", *tables, "Deals"], rows)
 
 
 def _equity() -> str:
@@ -179,7 +172,6 @@ TABLES: dict[str, Callable[[], str]] = {
     "matches": _matches,
     "contracts made": _contracts_made,
     "setting lines": _setting_lines,
-    "choice gains": _choice_gains,
     "calibration": _calibration,
     "attacks": _attacks,
     "learners": _learners,
