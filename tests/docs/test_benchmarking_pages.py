@@ -8,7 +8,8 @@ import pytest
 
 import fh_agents
 from fh_env.commands.main import main
-from fh_eval.puzzles.suite import SUITES, puzzles
+from fh_eval.puzzles import SUITES
+from fh_eval.puzzles.suite import puzzles
 from helpers import ROOT, examples, fh
 
 
