@@ -16,7 +16,9 @@ from fh_env.core.options import RULES_FEATURES, options_of
 from fh_env.deals import new_tables
 from fh_env.records import Record
 from fh_train import run as runs
+from fh_train.config import Config
 from fh_train.errors import ConfigError
+from fh_train.init import first_network
 from fh_train.models.backends import TorchBackend
 from fh_train.models.network import Network
 from fh_train.models.transplant import transplant
@@ -84,3 +86,9 @@ def test_the_tier_is_told_the_rules_and_gives_no_notice_of_those_that_it_trained
 def test_an_agent_that_would_be_shown_the_wrong_rules_is_refused(tmp_path, smoke):
     with pytest.raises(ConfigError, match="only tiers and plain bots"):
         runs.start(tmp_path / "run", smoke.updated({"house_share": 0.1, "opponents": "sociable-club"}))
+
+
+@pytest.mark.parametrize(("opponents", "has_house_options"), [("club", True), ("sociable-club", False)])
+def test_init_brings_its_house_options_only_to_players_who_can_follow_them(opponents, has_house_options):
+    config, _ = first_network(Config(init="adept", opponents=opponents))
+    assert (config.house_share > 0) == has_house_options

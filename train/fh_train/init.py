@@ -16,6 +16,7 @@ from fh_train.export.tiers import network_in_tier, to_tier
 from fh_train.models.contract import check_trainable
 from fh_train.models.network import Network
 from fh_train.models.transplant import transplant
+from fh_train.rollouts.seating import plays_mixed_rules
 from fh_train.stages import model_settings, plan, spelled_out
 from fh_train.storage import checkpoint
 from fh_train.storage.migrations import State
@@ -86,6 +87,9 @@ def _inheriting(config: Config, source: Config) -> Config:
         if value != getattr(theirs, name) and not is_from_the_recipe:
             raise ConfigError(f"init brings its own {name}, which is {inherited[name]!r}, so it cannot be {value!r}")
     defaults = {name: getattr(source, name) for name in _INHERITED_UNLESS_GIVEN}
+    players = {name for stage in plan(config) for name in stage.settings.agents}
+    if not all(plays_mixed_rules(fh_agents.load(name, seed=0)) for name in players):
+        defaults["house_share"] = 0.0
     return Config(**defaults | config.given | inherited)
 
 

@@ -12,9 +12,8 @@ import torch
 from rich.console import Console
 
 import fh_agents
-from fh_agents.networks.tier import Tier
 from fh_env import Rules
-from fh_env.agent import CompiledAgent, give_notice
+from fh_env.agent import give_notice
 from fh_env.memory import remembers
 from fh_env.support.locks import locked
 from fh_env.support.signals import polite_stop
@@ -28,6 +27,7 @@ from fh_train.export.tiers import export_run
 from fh_train.init import first_state
 from fh_train.monitor import Callback, Monitor
 from fh_train.recipes import differences
+from fh_train.rollouts.seating import plays_mixed_rules
 from fh_train.stages import check_used, model_settings, plan, spelled_out
 from fh_train.storage import checkpoint
 from fh_train.storage.migrations import State
@@ -57,8 +57,6 @@ def start(run: Path, config: Config, console: Console | None = None, callback: C
         _check_unused(run)
         _check_usable(config)
         state = first_state(config)
-        if config.init:
-            _check_usable(Config(**state["config"]))  # Again, with what it has inherited.
         run.mkdir(parents=True, exist_ok=True)
         stack.enter_context(_lock(run))
         _check_unused(run)
@@ -215,10 +213,9 @@ def _check_usable(config: Config) -> None:
             continue
         if remembers(agent):
             raise ConfigError(f"{name} remembers its hands, and training forks them: it can only be the yardstick")
-        if config.house_share and not (isinstance(agent, CompiledAgent) or type(agent) is Tier):
+        if config.house_share and not plays_mixed_rules(agent):
             raise ConfigError(
-                f"with a house_share only tiers and plain bots can play, and {name} is neither."
-                " Give --house-share 0, which also overrides one that init has brought"
+                f"with a house_share only tiers and plain bots can play, and {name} is neither. Give --house-share 0"
             )
 
 

@@ -19,6 +19,11 @@ Seating = Indices
 """`[table, seat]`: the number of the player who sits there. The learner's is `LEARNER`."""
 
 
+def plays_mixed_rules(agent: Agent) -> bool:
+    """Whether an agent reads each table's own house options. Any other is shown one set of rules for them all."""
+    return isinstance(agent, CompiledAgent) or type(agent) is Tier
+
+
 @dataclasses.dataclass
 class Players:
     """Numbers the players as they are first seated, and loads each when it is first needed."""
