@@ -17,6 +17,7 @@ class Entry(NamedTuple):
     about: str = ""
     maker: str | None = None
     presets: tuple[str, ...] = ()
+    inherits: str | None = None
     searches: str | None = None
     samples: int | None = None
     successor: str | None = None
@@ -41,5 +42,7 @@ NEWEST = {name.rpartition("-v")[0]: name for name in BUILT_IN if "-v" in name}
 
 def files_of(name: str) -> dict[str, Path]:
     """Return, by preset, the network files of the built-in agent with this versioned name. A bot has none."""
-    tier = BUILT_IN[name].searches or name
-    return {preset: WEIGHTS / f"{tier}-{preset}.onnx" for preset in BUILT_IN[tier].presets}
+    entry = BUILT_IN[name]
+    source = entry.searches or entry.inherits
+    borrowed = files_of(source) if source else {}
+    return borrowed | {preset: WEIGHTS / f"{name}-{preset}.onnx" for preset in entry.presets}

@@ -31,7 +31,7 @@ def test_it_shows_the_recorded_strengths_and_a_tiers_own(list_with, foreign_tier
     strength = {"against": "club-v1", "margin": -3.5, "error": 1.5, "deals": 5000}
     listing = list_with(foreign_tier(GOOD | {"strength": strength}).read_bytes())
     rows = {line.split()[0]: line for line in listing.splitlines() if line.strip()}
-    expert = results.headline("expert-v2")
+    expert = results.headline("expert-v3")
     assert f"{expert.margin:+.1f} ± {expert.error:.1f} points a hand against {expert.against}" in rows["expert"]
     assert "-3.5 ± 1.5 points a hand against club-v1 (5,000 deals)" in rows["mine"]
 

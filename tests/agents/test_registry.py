@@ -64,7 +64,7 @@ def test_every_successor_ships(name):
     ("spec", "full_name", "is_built_in"),
     [
         ("Club", "club-v1", True),
-        ("no-misere-steady-expert@50", "no-misere-steady-expert-v2@50", True),
+        ("no-misere-steady-expert@50", "no-misere-steady-expert-v3@50", True),
         ("expert-v1", "expert-v1", True),
         ("sociable-mine:Timid", "sociable-mine:Timid", False),
         ("expert.onnx", "expert.onnx", False),
@@ -85,7 +85,7 @@ def test_the_catalogue_lists_exactly_the_networks_that_ship():
     [
         ("counter@8", "australian", []),
         ("steady-expert", "full_deck", ["expert-v2-full_deck.onnx"]),
-        ("master", "australian", ["expert-v2-australian.onnx"]),
+        ("master", "australian", ["expert-v3-australian.onnx"]),
         ("master", "american", ["expert-v2-american.onnx"]),
     ],
 )

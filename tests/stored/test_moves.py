@@ -23,6 +23,7 @@ LEAST_AGREEMENT = {
     "adept-v3": 0.99,
     "expert-v1": 0.99,
     "expert-v2": 0.99,
+    "expert-v3": 0.99,
     "mine.onnx": 0.99,
     "master-v3@16": 0.85,
 }

@@ -14,13 +14,12 @@ import fh_agents
 from fh_env import Rules
 from fh_env.support.provenance import commit
 from fh_train import run as runs
-from fh_train.cluster.group import Group
 from fh_train.errors import ConfigError
-from fh_train.recipes import differences, read_recipe
+from fh_train.recipes import read_recipe
 from fh_train.stages import plan
 from fh_train.storage import checkpoint
 from fh_train.trainer import Trainer
-from helpers import ROOT, fh
+from helpers import fh
 
 STAGES = [stage.name for stage in plan(read_recipe("expert"))]
 TINY = {"hands": 500, "tables": 32, "width": 32, "blocks": 1, "evaluations": 1, "evaluation_deals": 20}
@@ -93,14 +92,6 @@ def test_the_command_survives_a_kill_and_ends_with_a_tier_that_plays(tmp_path, c
     assert "20 deals" in fh(capsys, "eval", tier, "club", "--deals", 20)
     monkeypatch.setattr(sys, "stdin", io.StringIO("pass\nquit\n"))
     assert "West" in fh(capsys, "play", "--terminal", "--opponents", tier, "--seed", 0)
-
-
-def test_the_run_that_a_checkout_holds_is_the_whole_of_this_recipe():
-    state = checkpoint.load(ROOT / "train" / "checkpoints" / "expert-australian.pt")
-    trainer = Trainer.from_state(state, Group())
-    assert trainer.stages == plan(read_recipe("expert"))
-    assert differences(read_recipe("expert"), trainer.config, {}) == []
-    assert trainer.is_finished
 
 
 def test_another_preset_goes_on_from_a_network_without_imitating_again():

@@ -19,16 +19,23 @@ def test_adept_refuses_the_presets_that_it_has_no_network_for():
         fh_agents.load("adept").check(Rules.of("full_deck"))
 
 
-def test_adept_gives_no_notice_at_the_tables_that_it_trained_at():
-    adept = fh_agents.load("adept")
-    assert {adept.notice(rules) for rules in house_mix("australian", 0.4)} == {None}
-    assert "target=700" in adept.notice(Rules(target=700))
+@pytest.mark.parametrize("name", ["adept", "expert", "master"])
+def test_a_tier_gives_no_notice_at_the_tables_that_it_trained_at(name):
+    tier = fh_agents.load(name)
+    assert {tier.notice(rules) for rules in house_mix("australian", 0.4)} == {None}
+    assert "target=700" in tier.notice(Rules(target=700))
 
 
-def test_adept_is_the_first_two_stages_of_the_expert_recipe():
-    metadata = fh_agents.load("adept").file(Rules()).metadata
+def test_an_inherited_network_gives_notice_of_house_options():
+    assert "slam=False" in fh_agents.load("expert").notice(Rules.of({"preset": "full_deck", "slam": False}))
+
+
+@pytest.mark.parametrize(("tier", "stages"), [("adept", 2), ("expert", None)])
+def test_a_tier_is_the_expert_recipe_up_to_some_stage(tier, stages):
+    metadata = fh_agents.load(tier).file(Rules()).metadata
     recipe = spelled_out(read_recipe("expert"))
-    for trained, written in zip(metadata["stages"], recipe.stages[:2], strict=True):
+    assert "init" not in metadata["recipe"]
+    for trained, written in zip(metadata["stages"], recipe.stages[:stages], strict=True):
         assert trained["settings"].items() <= written.items()
     for name in "width", "blocks", "restrictions", "house_share":
         assert metadata["recipe"][name] == recipe.given[name]
@@ -37,12 +44,12 @@ def test_adept_is_the_first_two_stages_of_the_expert_recipe():
 def test_the_files_are_small():
     sizes = [path.stat().st_size for path in WEIGHTS.glob("*.onnx")]
     assert max(sizes) < 10**7
-    assert sum(sizes) < 23 * 10**6  # The wheel stays under 25 MB.
+    assert sum(sizes) < 26 * 10**6  # The wheel stays under 30 MB.
 
 
 @pytest.mark.parametrize(("effort", "tables"), [("", 1000), ("@4", 3)])
 def test_a_copy_of_experts_file_plays_exactly_as_expert_does(effort, tables, tmp_path):
-    shutil.copy(WEIGHTS / "expert-v2-australian.onnx", tmp_path / "copy.onnx")
+    shutil.copy(WEIGHTS / "expert-v3-australian.onnx", tmp_path / "copy.onnx")
     copy = fh_agents.load(f"{tmp_path / 'copy.onnx'}{effort}", seed=0)
     expert = fh_agents.load(f"expert{effort}", seed=0)
     batch = Batch(tables, seed=0)

@@ -123,8 +123,8 @@ def test_a_match_that_cannot_begin(client, body, status, reason):
     [
         ({"target": None}, "club", "“Points to win” must be a whole number"),
         ({"preset": "three_player"}, "adept", "trained for the Australian game, and cannot play the Three-handed game"),
-        ({"discard_credit": 1}, "expert", "for “Tricks that the discards count for: 1”, and may play worse."),
-        ({"slam": False}, "expert", "not trained for “A slam scores at least 250: no”, and may play worse."),
+        ({"discard_credit": 1}, "expert-v2", "for “Tricks that the discards count for: 1”, and may play worse."),
+        ({"slam": False}, "expert-v2", "not trained for “A slam scores at least 250: no”, and may play worse."),
     ],
 )
 def test_no_message_shows_code(client, rules, agent, words):
