@@ -144,9 +144,13 @@ def _roles(result: Result) -> Table:
 
 
 def _contracts(team: TeamResult) -> Table:
+    # Long counts go on two lines, or a terminal of 80 columns would break them between digits.
+    is_long = any(contracts.bid >= 1000 for contracts in team.contracts.values())
+    slash = "/\n" if is_long else "/"
+
     def cell(*names: str) -> str:
         bid, made = Contracts.total([team.contracts[name] for name in names if name in team.contracts])
-        return f"{made}/{bid}" if bid else "·"
+        return f"{made}{slash}{bid}" if bid else "·"
 
     table = grid("", *[str(level) for level in _LEVELS], "all")
     for strain, symbol in zip(STRAIN_NAMES, [*SUIT_SYMBOLS, "NT"], strict=True):

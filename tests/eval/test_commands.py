@@ -1,5 +1,7 @@
+import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import time
 import numpy as np
 import onnx
 import pytest
+import rich.console
 
 from fh_agents.catalogue import WEIGHTS
 from fh_env import records
@@ -15,6 +18,7 @@ from fh_env.commands.main import main
 from fh_env.support.signals import CtrlC
 from fh_env.support.words import quoted
 from fh_eval import duplicate, duplicate_matches
+from fh_eval.summary import summarise
 
 
 def test_eval_reports_in_words(fh):
@@ -24,6 +28,14 @@ def test_eval_reports_in_words(fh):
     assert str(duplicate("beginner", "club", deals=300).margin) in ran.out
     assert "club-v1 is stronger than beginner-v1" in ran.out
     assert "Contracts made/bid by club-v1" in ran.out
+
+
+def test_long_counts_of_contracts_stay_whole_in_a_narrow_terminal():
+    result = duplicate("club", "club", deals=30_000)
+    shown = rich.console.Console(width=70, record=True, file=io.StringIO())
+    shown.print(summarise(result))
+    counts = {str(count) for contracts in result.teams[0].contracts.values() for count in contracts}
+    assert counts <= set(re.findall(r"\d+", shown.export_text()))
 
 
 def test_eval_says_when_a_difference_is_not_significant(fh):
