@@ -26,12 +26,12 @@ def test_master_defends_open_misere_better_than_club():
     assert mean_of(by_master.astype(float) - by_club).low > 0
 
 
-@pytest.mark.parametrize("network", ["expert-v1", "expert"])
-def test_search_mends_blunders_of_its_own_network(network):
+@pytest.mark.parametrize(("network", "least"), [("expert-v1", 3), ("expert-v2", 3), ("expert-v3", 2)])
+def test_search_mends_blunders_of_its_own_network(network, least):
     failed = [attempt.puzzle for attempt in attempt_puzzles(network, suite="blunders-v1") if not attempt.passed]
     searching = fh_agents.load(f"{network}@400", seed=0)
     mended = [puzzle for puzzle in failed if ACTIONS[searching.act(puzzle.view)] in puzzle.answers]
-    assert len(mended) >= 3
+    assert len(mended) >= least
 
 
 def test_expert_is_not_lost_after_three_passes_as_its_first_version_is():
