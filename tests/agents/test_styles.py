@@ -87,7 +87,7 @@ def test_a_barred_call_is_replaced_by_one_that_is_allowed():
 
 
 def test_a_styled_tier_keeps_its_own_restrictions_and_leaves_the_plain_one_alone():
-    plain = fh_agents.load("expert")
+    plain = fh_agents.load("expert-v2")
     assert with_style(plain, ["no-misere"]).restrictions(Rules()) == ("no-misere", "natural", "certain-tricks")
     assert plain.restrictions(Rules()) == ("natural", "certain-tricks")
 

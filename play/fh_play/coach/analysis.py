@@ -28,6 +28,8 @@ NEVER_A_TIE = 5.0
 A call has no upper limit, and nor has a card of the best's own suit. To bid less than is safe, or to spend a higher
 card than need be, takes clear evidence.
 """
+ALWAYS_A_TIE_OF_CALLS = 5.0
+"""A low bid seems to cost nothing if no imagined deal happens to pass it out, so a lead this small is no evidence."""
 
 _LONG_SHOT = 0.2  # Past a bid that is less likely, the higher ones in its strain get a quarter of the deals.
 
@@ -93,8 +95,9 @@ class Analysis:
 
         def is_as_good(line: Line) -> bool:
             loss, standard_error = self._lead_of(best, over=line)
-            has_no_limit = self._view.phase is Phase.AUCTION or self._are_of_one_suit(line, best)
-            most = math.inf if has_no_limit else NEVER_A_TIE
+            if self._view.phase is Phase.AUCTION:
+                return loss <= max(2 * standard_error, ALWAYS_A_TIE_OF_CALLS)
+            most = math.inf if self._are_of_one_suit(line, best) else NEVER_A_TIE
             return loss <= np.clip(2 * standard_error, ALWAYS_A_TIE, most)
 
         best = max(self._outcomes, key=merit)

@@ -47,11 +47,12 @@ def calls(view: View, shares: Mapping[str, float], chances: Mapping[str, float])
 
     A long shot is left out unless it might save the match. It may pay as a bluff against the imagined players, but it
     is nothing to teach, and people may well let it stand. So is a bid that hides a longer suit, which only a partner
-    who shares the network's habits would understand.
+    who shares the network's habits would understand, and one that is worth less than a ten which never fails.
     """
     is_desperate = would_lose_the_match(view)
     long_shots = [bid for bid, chance in chances.items() if chance < _least_chance(bid) and not is_desperate]
-    sound = [call for call in shares if call not in long_shots and not _hides_a_longer_suit(view, call)]
+    left_out = {*long_shots, *_below_a_sure_ten(view, chances)}
+    sound = [call for call in shares if call not in left_out and not _hides_a_longer_suit(view, call)]
     favourites = [call for call in sound if shares[call] > 0][:FAVOURITE_CALLS]
     bids = [bid for bid in sound if bid in chances]
     likely = [bid for bid in bids if chances[bid] >= LIKELY]
@@ -62,6 +63,14 @@ def calls(view: View, shares: Mapping[str, float], chances: Mapping[str, float])
 
 def _least_chance(bid: str) -> float:
     return LEAST_CHANCE_OF_A_MISERE if bid in MISERES else LEAST_CHANCE
+
+
+def _below_a_sure_ten(view: View, chances: Mapping[str, float]) -> list[str]:
+    values = view.rules.bid_values
+    sure = [bid for bid, chance in chances.items() if bid.startswith("10") and chance == 1]
+    tried = [ten for ten in sure if is_natural(view, ten) and not _hides_a_longer_suit(view, ten)]
+    least = min((values[ten] for ten in tried), default=0)
+    return [bid for bid, value in values.items() if value < least]
 
 
 def _hides_a_longer_suit(view: View, call: str) -> bool:

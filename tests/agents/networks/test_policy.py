@@ -16,6 +16,7 @@ from fh_agents.networks.tier_file import open_tier
 from fh_agents.search.equals import next_choices
 from fh_env import ACTIONS, PRESETS, AgentWarning, Batch, Game, Rules
 from fh_env.core.native import simd
+from fh_env.core.options import options_of
 from fh_env.playout import play_out
 from helpers import auction, contract, positions
 
@@ -76,7 +77,7 @@ def test_a_tiers_quickest_policy_keeps_its_restrictions_and_all_but_its_near_tie
     expert = fh_agents.load("expert")
     policy = expert.policy(Rules())
     views = Batch(1000, seed=0).views()
-    assert policy.restrictions == ("natural", "certain-tricks")
+    assert policy.restrictions == ("natural", "certain-tricks", "careful")
     assert np.mean(policy.act_batch(views) == expert.act_batch(views)) > 0.99
 
 
@@ -103,7 +104,7 @@ def test_the_kernels_agree_with_the_graph_run_on_each_seats_own_view(preset):
     views = [Game.from_table(file.rules, table).view() for table in tables]
     observations = np.array([view.observation for view in views])
     masks = np.array([view.action_mask for view in views])
-    expected = file.logits({"observation": observations, "action_mask": masks})
+    expected = file.logits({"observation": observations, "action_mask": masks, "rules": options_of(tables)})
     considered = expected > -1000  # The graph itself rules out the higher of equal cards.
 
     policy = quickest_policy(file)

@@ -27,7 +27,7 @@ def test_a_tier_gives_no_notice_at_the_tables_that_it_trained_at(name):
 
 
 def test_an_inherited_network_gives_notice_of_house_options():
-    assert "slam=False" in fh_agents.load("expert").notice(Rules.of({"preset": "full_deck", "slam": False}))
+    assert "slam=True" in fh_agents.load("expert").notice(Rules.of("full_deck", slam=True))
 
 
 @pytest.mark.parametrize(("tier", "stages"), [("adept", 2), ("expert", None)])

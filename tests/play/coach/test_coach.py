@@ -86,6 +86,12 @@ def test_a_slam_that_cannot_fail_is_bid_at_once():
     assert advice.contract_chance == advice.chances[advice.choice[0]] == 1
 
 
+def test_ten_trumps_are_not_told_to_open_low_though_their_ten_would_not_win_the_match():
+    advice = fh_play.advise(View.of(hand="joker js jc as ks qs 10s 9s 8s 7s", dealer=3))
+    assert {option.moves for option in advice.options} <= {("10S",), ("10NT",), ("PASS",)}
+    assert advice.choice != ("PASS",)
+
+
 @pytest.mark.parametrize(
     ("hand", "moves", "bid", "is_tried"),
     [
