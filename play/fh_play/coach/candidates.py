@@ -51,8 +51,8 @@ def calls(view: View, shares: Mapping[str, float], chances: Mapping[str, float])
     """
     is_desperate = would_lose_the_match(view)
     long_shots = [bid for bid, chance in chances.items() if chance < _least_chance(bid) and not is_desperate]
-    left_out = {*long_shots, *_below_a_sure_ten(view, chances)}
-    sound = [call for call in shares if call not in left_out and not _hides_a_longer_suit(view, call)]
+    sound = [call for call in shares if call not in long_shots and not _hides_a_longer_suit(view, call)]
+    sound = _from_any_sure_ten_up(view, sound, chances)
     favourites = [call for call in sound if shares[call] > 0][:FAVOURITE_CALLS]
     bids = [bid for bid in sound if bid in chances]
     likely = [bid for bid in bids if chances[bid] >= LIKELY]
@@ -65,12 +65,10 @@ def _least_chance(bid: str) -> float:
     return LEAST_CHANCE_OF_A_MISERE if bid in MISERES else LEAST_CHANCE
 
 
-def _below_a_sure_ten(view: View, chances: Mapping[str, float]) -> list[str]:
+def _from_any_sure_ten_up(view: View, sound: Sequence[str], chances: Mapping[str, float]) -> list[str]:
     values = view.rules.bid_values
-    sure = [bid for bid, chance in chances.items() if bid.startswith("10") and chance == 1]
-    tried = [ten for ten in sure if is_natural(view, ten) and not _hides_a_longer_suit(view, ten)]
-    least = min((values[ten] for ten in tried), default=0)
-    return [bid for bid, value in values.items() if value < least]
+    least = min((values[bid] for bid in sound if bid.startswith("10") and chances.get(bid) == 1), default=0)
+    return [call for call in sound if call == "PASS" or values[call] >= least]
 
 
 def _hides_a_longer_suit(view: View, call: str) -> bool:
